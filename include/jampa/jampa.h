@@ -1,0 +1,10 @@
+/* The whole public interface. Start with common.h. */
+#ifndef JAMPA_JAMPA_H
+#define JAMPA_JAMPA_H
+
+#include <jampa/common.h>
+#include <jampa/gaps.h>
+#include <jampa/perceptron.h>
+#include <jampa/spins.h>
+
+#endif

@@ -1,0 +1,126 @@
+#include "numerics/task.h"
+
+#include <gsl/gsl_errno.h>
+#include <omp.h>
+#include <pthread.h>
+#include <stdarg.h>
+#include <stdatomic.h>
+#include <stdio.h>
+
+typedef struct {
+    size_t count;
+    jampa_call *outer;
+    atomic_size_t next, done;
+    atomic_bool stop, cancelled;
+} loop;
+
+/* A forked child would wait for ever on OpenMP threads that it does not have. */
+static void release_threads(void) {
+    (void)omp_pause_resource_all(omp_pause_soft);
+}
+
+__attribute__((constructor)) static void prepare_libraries(void) {
+    /* GSL aborts unless told otherwise. A handler that the program chose stays. */
+    gsl_error_handler_t *chosen = gsl_set_error_handler_off();
+    if (chosen) {
+        gsl_set_error_handler(chosen);
+    }
+    (void)pthread_atfork(release_threads, NULL, NULL);
+}
+
+jampa_status jp_fail(jampa_call *call, jampa_status status, const char *format, ...) {
+    if (call) {
+        va_list arguments;
+        va_start(arguments, format);
+        (void)vsnprintf(call->message, sizeof call->message, format, arguments);
+        va_end(arguments);
+    }
+    return status;
+}
+
+bool jp_carry_on(jampa_call *call, double fraction) {
+    return !call || !call->progress || call->progress(fraction, call->user);
+}
+
+static int thread_budget(const jampa_call *call) {
+    int cores = omp_get_num_procs();
+    int asked = call && call->threads > 0 ? call->threads : omp_get_max_threads();
+    /* A few more than the cores lets tests vary the count; thousands would exhaust memory. */
+    return asked < 4 * cores ? asked : 4 * cores;
+}
+
+int jp_workers(size_t count, const jampa_call *call) {
+    int budget = thread_budget(call);
+    return count > (size_t)budget ? budget : count > 0 ? (int)count : 1;
+}
+
+static bool still_wanted(double fraction, void *user) {
+    (void)fraction;
+    return !((loop *)user)->stop;
+}
+
+static bool report_to_caller(double fraction, void *user) {
+    loop *shared = user;
+    if (!shared->stop &&
+        !jp_carry_on(shared->outer, ((double)shared->done + fraction) / (double)shared->count)) {
+        shared->cancelled = true;
+        shared->stop = true;
+    }
+    return !shared->stop;
+}
+
+typedef struct {
+    jampa_status status;
+    size_t index;
+    jampa_call call;
+} outcome;
+
+static outcome work(loop *shared, int worker, int inner_threads, jp_item item, void *data) {
+    outcome worst = {.status = JAMPA_OK};
+    jampa_call own = {.threads = inner_threads,
+                      .progress = worker == 0 ? report_to_caller : still_wanted,
+                      .user = shared};
+    int blas_threads = omp_get_max_threads();
+    omp_set_num_threads(1);
+    for (size_t index; jp_carry_on(&own, 0) && (index = shared->next++) < shared->count;) {
+        own.message[0] = '\0';
+        jampa_status status = item(index, worker, data, &own);
+        shared->done++;
+        /* An item that only obeyed the stop must not hide the failure behind it. */
+        if (status > worst.status && !(status == JAMPA_CANCELLED && shared->stop)) {
+            worst = (outcome){status, index, own};
+        }
+        if (!jp_has_result(status)) {
+            shared->stop = true;
+        }
+    }
+    omp_set_num_threads(blas_threads);
+    return worst;
+}
+
+jampa_status jp_for_each(size_t count, jp_item item, void *data, jampa_call *call) {
+    loop shared = {.count = count ? count : 1, .next = count ? 0 : 1, .outer = call};
+    int workers = jp_workers(count, call);
+    outcome worst = {.status = JAMPA_OK};
+    if (workers == 1) {
+        worst = work(&shared, 0, thread_budget(call), item, data);
+    } else {
+#pragma omp parallel num_threads(workers)
+        {
+            outcome own = work(&shared, omp_get_thread_num(), 1, item, data);
+#pragma omp critical(jp_for_each)
+            if (own.status > worst.status ||
+                (own.status == worst.status && own.index < worst.index)) {
+                worst = own;
+            }
+        }
+    }
+    if (shared.cancelled && jp_has_result(worst.status)) {
+        worst = (outcome){.status = JAMPA_CANCELLED};
+    }
+    if (worst.status == JAMPA_OK) {
+        return JAMPA_OK;
+    }
+    return jp_fail(call, worst.status, "%s",
+                   worst.call.message[0] ? worst.call.message : jampa_status_name(worst.status));
+}
