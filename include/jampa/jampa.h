@@ -3,7 +3,9 @@
 #define JAMPA_JAMPA_H
 
 #include <jampa/common.h>
+#include <jampa/data.h>
 #include <jampa/gaps.h>
+#include <jampa/margin.h>
 #include <jampa/perceptron.h>
 #include <jampa/spins.h>
 

@@ -1,0 +1,24 @@
+/* A labelled data set, as the calls about a user's data take it. */
+#ifndef JAMPA_DATA_H
+#define JAMPA_DATA_H
+
+#include <jampa/common.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* A view of the caller's arrays, which the library neither changes nor keeps. */
+typedef struct jampa_data {
+    size_t rows;            /* samples */
+    size_t columns;         /* features */
+    const double *features; /* rows × columns, one row after another, all finite */
+    const int32_t *classes; /* each row's class, numbered from 0 */
+} jampa_data;
+
+enum { JAMPA_REST = -1 }; /* in place of a class: every other class */
+
+#ifdef __cplusplus
+}
+#endif
+#endif

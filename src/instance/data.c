@@ -1,0 +1,38 @@
+#include "instance/data.h"
+
+#include "numerics/task.h"
+
+#include <math.h>
+
+enum { MAX_SIDE = 1000000000 }; /* BLAS counts rows and columns in 32 bits */
+
+jampa_status jp_data_check_shape(const jampa_data *data, jampa_call *call) {
+    if (!data || !data->features || data->rows == 0 || data->columns == 0) {
+        return jp_fail(call, JAMPA_BAD_INPUT,
+                       "the data is empty: give at least one row and one feature");
+    }
+    if (data->rows > MAX_SIDE || data->columns > MAX_SIDE) {
+        return jp_fail(call, JAMPA_BAD_INPUT, "the data is %zu by %zu: use at most %d of each",
+                       data->rows, data->columns, MAX_SIDE);
+    }
+    for (size_t i = 0; data->classes && i < data->rows; i++) {
+        if (data->classes[i] < 0) {
+            return jp_fail(call, JAMPA_BAD_INPUT, "row %zu has class %d: number the classes from 0",
+                           i + 1, (int)data->classes[i]);
+        }
+    }
+    return JAMPA_OK;
+}
+
+jampa_status jp_data_check(const jampa_data *data, jampa_call *call) {
+    jampa_status status = jp_data_check_shape(data, call);
+    for (size_t i = 0; status == JAMPA_OK && i < data->rows * data->columns; i++) {
+        if (!isfinite(data->features[i])) {
+            return jp_fail(call, JAMPA_BAD_INPUT,
+                           "row %zu, feature %zu (counting from 1) is %s: fill it in or drop it",
+                           i / data->columns + 1, i % data->columns + 1,
+                           isnan(data->features[i]) ? "missing (NaN)" : "infinite");
+        }
+    }
+    return status;
+}

@@ -1,0 +1,14 @@
+/* The checks that every call on a data set starts with. */
+#ifndef JP_DATA_H
+#define JP_DATA_H
+
+#include <jampa/data.h>
+
+/* Refuses an empty or oversized matrix, a value that is not finite, and a negative class.
+ * Null `classes` pass. */
+jampa_status jp_data_check(const jampa_data *data, jampa_call *call);
+
+/* The same without reading the features, for a caller that will see them all anyway. */
+jampa_status jp_data_check_shape(const jampa_data *data, jampa_call *call);
+
+#endif
