@@ -4,6 +4,7 @@
 
 #include <jampa/common.h>
 #include <jampa/data.h>
+#include <jampa/finite.h>
 #include <jampa/gaps.h>
 #include <jampa/margin.h>
 #include <jampa/perceptron.h>

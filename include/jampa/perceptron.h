@@ -12,6 +12,9 @@
 extern "C" {
 #endif
 
+enum { JAMPA_MIN_MARGIN = -8, JAMPA_MAX_MARGIN = 30 };
+#define JAMPA_MAX_ALPHA 1e20
+
 /* Structure in the patterns. All zeros means independent standard normal entries. */
 typedef struct jampa_patterns {
     const double *spectrum; /* eigenvalues of the covariance, with equal weights */

@@ -1,0 +1,47 @@
+/* The perceptron at a finite size: the exact law of P(SAT), and simulation.
+ *
+ * Sweeps, errors and NaN are as in perceptron.h. Both calls take the number of constraints M, or
+ * else alpha, which gives M = αN to the nearest whole number. */
+#ifndef JAMPA_FINITE_H
+#define JAMPA_FINITE_H
+
+#include <jampa/perceptron.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct jampa_finite_psat_options {
+    double margin;
+    int64_t size;        /* N, from 1 to 1e7 */
+    int64_t constraints; /* M, up to 1e15; or -1, the default, to use alpha */
+    double alpha;        /* NaN, the default, to use constraints */
+    int steps;           /* these two govern the large-N value at a negative margin */
+    double tolerance;
+    jampa_patterns patterns;
+} jampa_finite_psat_options;
+
+typedef struct jampa_finite_psat_result {
+    int64_t constraints;
+    double alpha; /* M/N */
+    double log_psat;
+    double log_punsat;
+    double error; /* of both logarithms; of the limit alone for a large-N value */
+    int steps;
+    /* Exact for plain patterns at a margin of 0 or more. Otherwise N times the rate: large-n, or
+     * upper-bound for structured patterns at a negative margin. */
+    jampa_method method;
+    jampa_status status;
+} jampa_finite_psat_result;
+
+JAMPA_API jampa_finite_psat_options jampa_finite_psat_defaults(void);
+JAMPA_API jampa_status jampa_finite_psat(const jampa_finite_psat_options *options,
+                                         jampa_finite_psat_result *result, jampa_call *call);
+JAMPA_API jampa_status jampa_finite_psat_sweep(size_t count,
+                                               const jampa_finite_psat_options *options,
+                                               jampa_finite_psat_result *results, jampa_call *call);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,22 @@
+/* Structured patterns: checks a jampa_patterns and hands it to its model. */
+#ifndef JP_PATTERNS_H
+#define JP_PATTERNS_H
+
+#include <jampa/perceptron.h>
+
+#include "models/symmetric.h"
+
+bool jp_is_structured(const jampa_patterns *patterns);
+jampa_status jp_check_patterns(const jampa_patterns *patterns, double margin, jampa_call *call);
+
+/* The ansatz with no steps, for patterns of any kind, plain ones too. */
+typedef struct {
+    jp_symmetric sat;
+    jp_symmetric unsat; /* NaN where it is not known */
+    double lower_bound; /* the rate at which one given point satisfies every pattern */
+} jp_rates;
+
+jp_symmetric jp_patterns_threshold(const jampa_patterns *patterns, double margin, bool jammed);
+jp_rates jp_patterns_rates(const jampa_patterns *patterns, double margin, double alpha);
+
+#endif

@@ -1,0 +1,244 @@
+/* The perceptron's public calls: they check the input and choose the model. */
+#include "models/perceptron.h"
+
+#include "models/patterns.h"
+#include "models/perceptron_symmetric.h"
+#include "numerics/task.h"
+
+#include <math.h>
+
+static const double default_tolerance = 1e-8;
+
+jampa_status jp_check_margin(double margin, jampa_call *call) {
+    if (!(margin >= JAMPA_MIN_MARGIN && margin <= JAMPA_MAX_MARGIN)) {
+        return jp_fail(call, JAMPA_BAD_INPUT, "the margin is %g; give one from %d to %d", margin,
+                       JAMPA_MIN_MARGIN, JAMPA_MAX_MARGIN);
+    }
+    return JAMPA_OK;
+}
+
+jampa_status jp_check_alpha(double alpha, jampa_call *call) {
+    if (!(alpha >= 0 && alpha <= JAMPA_MAX_ALPHA)) {
+        return jp_fail(call, JAMPA_BAD_INPUT, "alpha is %g; give one from 0 to %g", alpha,
+                       JAMPA_MAX_ALPHA);
+    }
+    return JAMPA_OK;
+}
+
+static jampa_status check_shared(double margin, int steps, double tolerance,
+                                 const jampa_patterns *patterns, jampa_call *call) {
+    if (steps < JAMPA_STEPS_FULL || steps > JAMPA_MAX_STEPS) {
+        return jp_fail(call, JAMPA_BAD_INPUT, "steps is %d; give 0 to %d, or full", steps,
+                       JAMPA_MAX_STEPS);
+    }
+    if (!(tolerance > 0 && tolerance < 1)) {
+        return jp_fail(call, JAMPA_BAD_INPUT,
+                       "the tolerance is %g; give one above 0 and below 1, such as 1e-8",
+                       tolerance);
+    }
+    return jp_is_structured(patterns) ? jp_check_patterns(patterns, margin, call)
+                                      : jp_check_margin(margin, call);
+}
+
+static jampa_status check_threshold(const jampa_threshold_options *options, jampa_call *call) {
+    if (options->ansatz != JAMPA_ANSATZ_JAMMED && options->ansatz != JAMPA_ANSATZ_PARISI) {
+        return jp_fail(call, JAMPA_BAD_INPUT, "the ansatz is unknown; give jammed or parisi");
+    }
+    return check_shared(options->margin, options->steps, options->tolerance, &options->patterns,
+                        call);
+}
+
+static jampa_status check_psat(const jampa_psat_options *options, jampa_call *call) {
+    jampa_status status = jp_check_alpha(options->alpha, call);
+    if (status != JAMPA_OK) {
+        return status;
+    }
+    return check_shared(options->margin, options->steps, options->tolerance, &options->patterns,
+                        call);
+}
+
+/* A convex problem is solved exactly with no steps, and structured patterns take none. */
+static bool needs_steps(double margin, int steps, const jampa_patterns *patterns) {
+    return margin < 0 && steps != 0 && !jp_is_structured(patterns);
+}
+
+static bool is_only_bounded(double margin, const jampa_patterns *patterns) {
+    return margin < 0 && jp_is_structured(patterns);
+}
+
+static jampa_status judge(double error, double allowed, jampa_call *call) {
+    if (error > allowed) {
+        return jp_fail(call, JAMPA_INACCURATE,
+                       "rounding leaves an error of %.2g, above the tolerance; give a larger one",
+                       error);
+    }
+    return JAMPA_OK;
+}
+
+static void set_flat_order(jampa_order_parameter *order, jp_symmetric solution) {
+    if (order) {
+        double error = solution.s > 0 ? solution.t_error * (1 + 1 / solution.s) : 0;
+        order->gamma = 1 / solution.s;
+        order->count = 1;
+        order->steps[0] =
+            (jampa_step){.q = 0, .one_minus_q = 1, .y = solution.s, .m_tilde = 1, .error = error};
+    }
+}
+
+/* `result` comes in holding the answer with no steps. `order` may be null. */
+static jampa_status stepped_threshold(const jampa_threshold_options *options, jp_symmetric start,
+                                      jampa_threshold_result *result, jampa_order_parameter *order,
+                                      jampa_call *call) {
+    (void)options, (void)start, (void)result, (void)order;
+    return jp_fail(call, JAMPA_FAILED, "steps at a negative margin are not available");
+}
+
+static jampa_status stepped_psat(const jampa_psat_options *options, jp_symmetric start,
+                                 jampa_psat_result *result, jampa_order_parameter *order,
+                                 jampa_call *call) {
+    (void)options, (void)start, (void)result, (void)order;
+    return jp_fail(call, JAMPA_FAILED, "steps at a negative margin are not available");
+}
+
+static jampa_status solve_threshold(const jampa_threshold_options *options,
+                                    jampa_threshold_result *result, jampa_order_parameter *order,
+                                    jampa_call *call) {
+    jp_symmetric flat = jp_patterns_threshold(&options->patterns, options->margin,
+                                              options->ansatz == JAMPA_ANSATZ_JAMMED);
+    bool bounded = is_only_bounded(options->margin, &options->patterns);
+    *result =
+        (jampa_threshold_result){.alpha_c = flat.value,
+                                 .error = flat.error,
+                                 .transition = flat.s > 0 ? JAMPA_FIRST_ORDER : JAMPA_SECOND_ORDER,
+                                 .steps = bounded ? 0 : options->steps,
+                                 .method = bounded ? JAMPA_METHOD_UPPER_BOUND : JAMPA_METHOD_EXACT};
+    set_flat_order(order, flat);
+    result->status = needs_steps(options->margin, options->steps, &options->patterns)
+                         ? stepped_threshold(options, flat, result, order, call)
+                         : judge(flat.error, options->tolerance * flat.value, call);
+    return result->status;
+}
+
+static jampa_status solve_psat(const jampa_psat_options *options, jampa_psat_result *result,
+                               jampa_order_parameter *order, jampa_call *call) {
+    jp_rates flat = jp_patterns_rates(&options->patterns, options->margin, options->alpha);
+    bool bounded = is_only_bounded(options->margin, &options->patterns);
+    *result =
+        (jampa_psat_result){.log_psat_per_n = flat.sat.value,
+                            .log_punsat_per_n = flat.unsat.value,
+                            .lower_bound = flat.lower_bound,
+                            .error = fmax(flat.sat.error, flat.unsat.error),
+                            .steps = bounded ? 0 : options->steps,
+                            .method = bounded ? JAMPA_METHOD_UPPER_BOUND : JAMPA_METHOD_EXACT};
+    set_flat_order(order, flat.sat);
+    jp_symmetric rate = flat.sat.value < 0 ? flat.sat : flat.unsat;
+    double size = rate.value < 0 ? fmax(-rate.value, fabs(rate.t) / 2) : INFINITY;
+    result->status = needs_steps(options->margin, options->steps, &options->patterns)
+                         ? stepped_psat(options, flat.sat, result, order, call)
+                         : judge(result->error, options->tolerance * size, call);
+    return result->status;
+}
+
+jampa_threshold_options jampa_threshold_defaults(void) {
+    return (jampa_threshold_options){
+        .ansatz = JAMPA_ANSATZ_JAMMED, .steps = JAMPA_STEPS_FULL, .tolerance = default_tolerance};
+}
+
+jampa_psat_options jampa_psat_defaults(void) {
+    return (jampa_psat_options){.steps = JAMPA_STEPS_FULL, .tolerance = default_tolerance};
+}
+
+typedef struct {
+    const jampa_threshold_options *options;
+    jampa_threshold_result *results;
+    jampa_order_parameter *order;
+} threshold_rows;
+
+static jampa_status threshold_row(size_t index, int worker, void *data, jampa_call *call) {
+    (void)worker;
+    const threshold_rows *rows = data;
+    return solve_threshold(&rows->options[index], &rows->results[index], rows->order, call);
+}
+
+static jampa_status run_thresholds(size_t count, threshold_rows rows, jampa_call *call) {
+    jampa_status worst = JAMPA_OK;
+    for (size_t i = count; i-- > 0;) { /* backwards, to end on the first bad row's message */
+        jampa_status status = check_threshold(&rows.options[i], call);
+        rows.results[i] = (jampa_threshold_result){
+            .alpha_c = NAN, .error = NAN, .status = status ? status : JAMPA_CANCELLED};
+        worst = jp_worse(worst, status);
+    }
+    return worst ? worst : jp_for_each(count, threshold_row, &rows, call);
+}
+
+jampa_status jampa_threshold_sweep(size_t count, const jampa_threshold_options *options,
+                                   jampa_threshold_result *results, jampa_call *call) {
+    return run_thresholds(count, (threshold_rows){options, results, NULL}, call);
+}
+
+jampa_status jampa_threshold(const jampa_threshold_options *options, jampa_threshold_result *result,
+                             jampa_call *call) {
+    return jampa_threshold_sweep(1, options, result, call);
+}
+
+jampa_status jampa_threshold_order_parameter(const jampa_threshold_options *options,
+                                             jampa_order_parameter *order, jampa_call *call) {
+    jampa_threshold_result result;
+    return run_thresholds(1, (threshold_rows){options, &result, order}, call);
+}
+
+typedef struct {
+    const jampa_psat_options *options;
+    jampa_psat_result *results;
+    jampa_order_parameter *order;
+} psat_rows;
+
+static jampa_status psat_row(size_t index, int worker, void *data, jampa_call *call) {
+    (void)worker;
+    const psat_rows *rows = data;
+    return solve_psat(&rows->options[index], &rows->results[index], rows->order, call);
+}
+
+static jampa_status run_psats(size_t count, psat_rows rows, jampa_call *call) {
+    jampa_status worst = JAMPA_OK;
+    for (size_t i = count; i-- > 0;) {
+        jampa_status status = check_psat(&rows.options[i], call);
+        rows.results[i] = (jampa_psat_result){.log_psat_per_n = NAN,
+                                              .log_punsat_per_n = NAN,
+                                              .lower_bound = NAN,
+                                              .error = NAN,
+                                              .status = status ? status : JAMPA_CANCELLED};
+        worst = jp_worse(worst, status);
+    }
+    return worst ? worst : jp_for_each(count, psat_row, &rows, call);
+}
+
+jampa_status jampa_psat_sweep(size_t count, const jampa_psat_options *options,
+                              jampa_psat_result *results, jampa_call *call) {
+    return run_psats(count, (psat_rows){options, results, NULL}, call);
+}
+
+jampa_status jampa_psat(const jampa_psat_options *options, jampa_psat_result *result,
+                        jampa_call *call) {
+    return jampa_psat_sweep(1, options, result, call);
+}
+
+jampa_status jampa_psat_order_parameter(const jampa_psat_options *options,
+                                        jampa_order_parameter *order, jampa_call *call) {
+    jampa_psat_result result;
+    return run_psats(1, (psat_rows){options, &result, order}, call);
+}
+
+const char *jampa_transition_name(jampa_transition transition) {
+    return transition == JAMPA_FIRST_ORDER ? "first-order" : "second-order";
+}
+
+jampa_status jampa_tricritical_margin(double *margin, double *error, jampa_call *call) {
+    (void)call;
+    jp_symmetric found = jp_perceptron_tricritical_margin();
+    *margin = found.value;
+    if (error) {
+        *error = found.error;
+    }
+    return JAMPA_OK;
+}

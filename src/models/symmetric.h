@@ -1,0 +1,49 @@
+/* The jammed ansatz with no steps, for any kind of constraint.
+ *
+ * A constraint enters only through the law of its cost F, the squared distance from a standard
+ * normal field to the fields that satisfy it. With `load` constraints a variable, and
+ * t = log(1 + s),
+ *
+ *     (1/N) log P(SAT) = min over t ≥ 0 of  t/2 + load · log⟨exp(−sF/2)⟩,
+ *
+ * and t < 0 gives P(UNSAT) below the threshold of a convex problem. The slope in t is
+ * (1 − load · pull)/2, with pull = (1 + s)⟨F⟩ under the weight exp(−sF/2). The pull of a law must
+ * rise and then fall, or only fall: there is then at most one minimum besides t = 0. */
+#ifndef JP_SYMMETRIC_H
+#define JP_SYMMETRIC_H
+
+#include <stdbool.h>
+
+/* Long doubles, since just above the threshold the rate is a small difference. */
+typedef struct {
+    long double log_mean; /* log⟨exp(−sF/2)⟩ */
+    long double pull;
+    double pull_growth; /* d log(pull)/dt */
+    double error;       /* relative, of log_mean and pull */
+} jp_tilted;
+
+typedef struct {
+    jp_tilted (*tilt)(const void *data, double t);
+    const void *data;
+    double greatest_t;    /* how far the law is known; infinite for an exact law */
+    double greatest_pull; /* the limit as t → −∞; may be infinite */
+} jp_cost_law;
+
+typedef struct {
+    double value;
+    double error; /* absolute */
+    double s;     /* where the minimum is; 0 at a second-order transition, or for a rate of 0 */
+    double t;
+    double t_error; /* absolute */
+} jp_symmetric;
+
+/* The threshold load of the ordinary Parisi ansatz (s = 0) or of the jammed one. */
+jp_symmetric jp_symmetric_threshold(const jp_cost_law *law, bool jammed);
+
+/* (1/N) log P(SAT). */
+jp_symmetric jp_symmetric_rate(const jp_cost_law *law, double load);
+
+/* (1/N) log P(UNSAT), for a convex problem. It is 0 from the threshold on. */
+jp_symmetric jp_symmetric_unsat_rate(const jp_cost_law *law, double load);
+
+#endif
