@@ -20,6 +20,8 @@ target_include_directories(jampa_objects PUBLIC include src)
 target_compile_definitions(jampa_objects PUBLIC JAMPA_VERSION="${PROJECT_VERSION}")
 target_link_libraries(jampa_objects PUBLIC gsl PkgConfig::NUMERIC OpenMP::OpenMP_C m)
 
+add_subdirectory(cli/read)
+
 option(JAMPA_TESTS "Build the tests" OFF)
 if(JAMPA_TESTS)
   enable_testing()

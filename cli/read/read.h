@@ -27,8 +27,8 @@ typedef struct {
 /* Rows sorted into named categories. No category is empty. */
 typedef struct {
     size_t count;
-    char **names; /* UTF-8; in the order of --classes, or else by value or alphabet */
-    int *of_row;  /* indices into `names` */
+    char **names;    /* UTF-8; in the order of --classes, or else by value or alphabet */
+    int32_t *of_row; /* indices into `names` */
 } categories;
 
 typedef struct {

@@ -1,0 +1,187 @@
+#include "array.h"
+
+#include "words.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+#include <utf8proc.h>
+
+enum { TILE_ROWS = 32, HUGE_PAGE = 2 << 20 };
+
+/* Overcommit would grant any size that a damaged header asks for, and kill the process later. */
+static bool fits_in_memory(const array *shape, const report *to) {
+    double bytes = (double)shape->rows * (double)shape->columns * sizeof(double);
+    if (bytes > (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE)) {
+        return REFUSE(to, "an array of %zu x %zu needs %.3g GB, more than this machine has",
+                      shape->rows, shape->columns, bytes / 1e9);
+    }
+    return bytes > 0 || REFUSE(to, "the array is empty");
+}
+
+bool array_allocate_numbers(array *out, const report *to) {
+    if (!fits_in_memory(out, to)) {
+        return false;
+    }
+    size_t bytes = out->rows * out->columns * sizeof(double);
+    void *memory = NULL;
+    if (posix_memalign(&memory, bytes >= HUGE_PAGE ? HUGE_PAGE : sizeof(double), bytes) != 0) {
+        return NO_MEMORY(to);
+    }
+    if (bytes >= HUGE_PAGE) {
+        (void)madvise(memory, bytes, MADV_HUGEPAGE); /* page faults cost more than the copy */
+    }
+    out->numbers = memory;
+    return true;
+}
+
+bool array_allocate_words(array *out, const report *to) {
+    out->columns = 1;
+    if (!fits_in_memory(out, to)) {
+        return false;
+    }
+    out->words = (char **)calloc(out->rows, sizeof *out->words);
+    return out->words || NO_MEMORY(to);
+}
+
+void array_free(array *values) {
+    if (values->mapped) {
+        size_t offset = (uintptr_t)values->numbers % (uintptr_t)sysconf(_SC_PAGESIZE);
+        (void)munmap((char *)values->numbers - offset, values->mapped);
+    } else {
+        free(values->numbers);
+    }
+    words_free(values->words, values->rows);
+    free(values->lines);
+    *values = (array){0};
+}
+
+static double from_half(uint16_t bits) {
+    int exponent = (bits >> 10) & 31;
+    int fraction = bits & 1023;
+    double size = exponent == 31 ? (fraction ? NAN : INFINITY)
+                  : exponent     ? (double)((int64_t)(fraction + 1024) << exponent) * 0x1p-25
+                                 : fraction * 0x1p-24;
+    return bits >> 15 ? -size : size;
+}
+
+#define DECODER(name, type, convert)                                                               \
+    static void name(const char *raw, size_t count, double *out, size_t stride) {                  \
+        for (size_t i = 0; i < count; i++) {                                                       \
+            type value;                                                                            \
+            memcpy(&value, raw + i * sizeof value, sizeof value);                                  \
+            out[i * stride] = convert(value);                                                      \
+        }                                                                                          \
+    }
+DECODER(decode_i1, int8_t, (double))
+DECODER(decode_i2, int16_t, (double))
+DECODER(decode_i4, int32_t, (double))
+DECODER(decode_i8, int64_t, (double))
+DECODER(decode_u1, uint8_t, (double))
+DECODER(decode_u2, uint16_t, (double))
+DECODER(decode_u4, uint32_t, (double))
+DECODER(decode_u8, uint64_t, (double))
+DECODER(decode_f2, uint16_t, from_half)
+DECODER(decode_f4, float, (double))
+DECODER(decode_f8, double, (double))
+DECODER(decode_long, long double, (double))
+
+typedef void (*decoder)(const char *raw, size_t count, double *out, size_t stride);
+
+static decoder decoder_for(element_type type) {
+    static const struct {
+        char kind;
+        size_t size;
+        decoder decode;
+    } known[] = {{'f', 8, decode_f8}, {'f', 4, decode_f4},
+                 {'f', 2, decode_f2}, {'f', sizeof(long double), decode_long},
+                 {'i', 1, decode_i1}, {'i', 2, decode_i2},
+                 {'i', 4, decode_i4}, {'i', 8, decode_i8},
+                 {'u', 1, decode_u1}, {'u', 2, decode_u2},
+                 {'u', 4, decode_u4}, {'u', 8, decode_u8}};
+    for (size_t i = 0; i < sizeof known / sizeof *known; i++) {
+        if (known[i].kind == type.kind && known[i].size == type.size) {
+            return known[i].decode;
+        }
+    }
+    return NULL;
+}
+
+bool element_type_known(element_type type) {
+    return decoder_for(type) != NULL;
+}
+
+void decode_numbers(element_type type, const void *raw, size_t count, double *out, size_t stride) {
+    decoder decode = decoder_for(type);
+    if (!type.swapped) {
+        decode(raw, count, out, stride);
+        return;
+    }
+    for (size_t i = 0; i < count; i++) {
+        char native[sizeof(long double)];
+        for (size_t byte = 0; byte < type.size; byte++) {
+            native[byte] = ((const char *)raw)[(i + 1) * type.size - 1 - byte];
+        }
+        decode(native, 1, out + i * stride, 1);
+    }
+}
+
+void array_store_columns(array *out, element_type type, const void *raw, size_t first,
+                         size_t count) {
+    for (size_t row = 0; row < out->rows; row += TILE_ROWS) {
+        size_t height = out->rows - row < TILE_ROWS ? out->rows - row : TILE_ROWS;
+        for (size_t j = 0; j < count; j++) {
+            decode_numbers(type, (const char *)raw + (j * out->rows + row) * type.size, height,
+                           out->numbers + row * out->columns + first + j, out->columns);
+        }
+    }
+}
+
+static uint32_t code_unit(element_type unit, const void *raw, size_t index) {
+    double code = 0;
+    decode_numbers(unit, (const char *)raw + index * unit.size, 1, &code, 1);
+    return (uint32_t)code;
+}
+
+char *decode_word(element_type unit, const void *raw, size_t count, size_t stride) {
+    char *word = malloc(4 * count + 1);
+    if (!word) {
+        return NULL;
+    }
+    utf8proc_uint8_t *out = (utf8proc_uint8_t *)word;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t code = code_unit(unit, raw, i * stride);
+        if (unit.size == 2 && code >> 10 == 0xd800 >> 10 && i + 1 < count) { /* a UTF-16 pair */
+            code = 0x10000 + ((code & 1023) << 10) + (code_unit(unit, raw, ++i * stride) & 1023);
+        }
+        if (unit.size == 1) {
+            *out++ = (utf8proc_uint8_t)code;
+        } else {
+            out += utf8proc_encode_char((utf8proc_int32_t)code, out);
+        }
+    }
+    *out = '\0';
+    return word;
+}
+
+bool array_transpose(array *values, const report *to) {
+    array turned = {.rows = values->columns, .columns = values->rows};
+    if (!array_allocate_numbers(&turned, to)) {
+        return false;
+    }
+    array_store_columns(&turned, (element_type){'f', sizeof(double), false}, values->numbers, 0,
+                        turned.columns);
+    array_free(values);
+    *values = turned;
+    return true;
+}
+
+row_place array_place(const array *values, size_t row) {
+    row_place place;
+    (void)snprintf(place.text, sizeof place.text, "%s %zu", values->lines ? "line" : "row",
+                   values->lines ? values->lines[row] : row + 1);
+    return place;
+}

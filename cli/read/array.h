@@ -1,0 +1,47 @@
+/* A matrix of numbers or a list of words, whatever format it came from. */
+#ifndef CLI_READ_ARRAY_H
+#define CLI_READ_ARRAY_H
+
+#include "problem.h"
+
+typedef struct {
+    size_t rows, columns;
+    double *numbers; /* row after row; null for words */
+    char **words;    /* one a row */
+    size_t *lines;   /* each row's line, if it came from a text file */
+    size_t mapped;   /* if not 0, `numbers` starts in the first page of a read-only file mapping */
+} array;
+
+/* How a file stores a number or a character. */
+typedef struct {
+    char kind; /* 'i', 'u' or 'f' */
+    size_t size;
+    bool swapped;
+} element_type;
+
+bool element_type_known(element_type type);
+
+/* Both take the shape from `out`. Numbers are left unset, and words null. */
+bool array_allocate_numbers(array *out, const report *to);
+bool array_allocate_words(array *out, const report *to);
+void array_free(array *values);
+
+/* Converts `count` stored numbers, writing them `stride` apart. */
+void decode_numbers(element_type type, const void *raw, size_t count, double *out, size_t stride);
+
+/* Fills columns from `first` on, given `count` of them stored one after another. */
+void array_store_columns(array *out, element_type type, const void *raw, size_t first,
+                         size_t count);
+
+/* A new UTF-8 string from `count` code units that lie `stride` units apart. It ends at a zero. */
+char *decode_word(element_type unit, const void *raw, size_t count, size_t stride);
+
+bool array_transpose(array *values, const report *to);
+
+/* "line 7" for a text file, and otherwise "row 6". */
+typedef struct {
+    char text[32];
+} row_place;
+row_place array_place(const array *values, size_t row);
+
+#endif

@@ -1,0 +1,287 @@
+#include "categories.h"
+
+#include "number.h"
+#include "records.h"
+#include "words.h"
+
+#include <limits.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const double LAST_EXACT_INTEGER = 0x1p53;
+
+/* A slip of the keyboard is rare beside the right spelling. Short labels, such as the genotypes
+ * AA and Aa, often differ by case alone. */
+enum { SLIP_RARITY = 5, SHORTEST_SLIP = 3, FEW_CLASSES = 10 };
+
+typedef struct {
+    double number;
+    const char *word; /* null when comparing numbers */
+    size_t index;
+} key;
+
+static int compare_values(const key *a, const key *b) {
+    if (a->word) {
+        return strcmp(a->word, b->word);
+    }
+    if (isnan(a->number) || isnan(b->number)) {
+        return !!isnan(a->number) - !!isnan(b->number);
+    }
+    return (a->number > b->number) - (a->number < b->number);
+}
+
+static int compare_keys(const void *a, const void *b) {
+    return compare_values(a, b);
+}
+
+static char *name_of(const key *label) {
+    if (label->word) {
+        return strdup(label->word);
+    }
+    char text[32];
+    for (int digits = 15; digits <= 17; digits++) {
+        (void)snprintf(text, sizeof text, "%.*g", digits, label->number + 0.0);
+        if (strtod(text, NULL) == label->number) {
+            break;
+        }
+    }
+    return strdup(text);
+}
+
+static bool fill_keys(array *labels, key *keys, const report *to) {
+    bool all_numbers = true;
+    for (size_t row = 0; row < labels->rows; row++) {
+        keys[row].index = row;
+        if (labels->words) {
+            char *clean = word_clean(labels->words[row]);
+            if (!clean) {
+                return NO_MEMORY(to);
+            }
+            free(labels->words[row]);
+            labels->words[row] = clean;
+            all_numbers = all_numbers && parse_number(clean, '.', &keys[row].number) &&
+                          fabs(keys[row].number) < LAST_EXACT_INTEGER;
+        } else if (fabs(keys[row].number = labels->numbers[row]) >= LAST_EXACT_INTEGER) {
+            return REFUSE(to,
+                          "the label in %s is too large to tell from its neighbours; "
+                          "number the classes from 0, or save them as text",
+                          array_place(labels, row).text);
+        }
+    }
+    for (size_t row = 0; !all_numbers && row < labels->rows; row++) {
+        keys[row].word = labels->words[row];
+    }
+    return true;
+}
+
+bool categories_make(array *labels, categories *out, const report *to) {
+    size_t rows = labels->rows;
+    if (rows > INT_MAX) {
+        return REFUSE(to, "there are %zu rows, and the limit is %d", rows, INT_MAX);
+    }
+    key *keys = calloc(rows, sizeof *keys);
+    *out = (categories){.names = (char **)calloc(rows, sizeof(char *)),
+                        .of_row = calloc(rows, sizeof(int))};
+    bool done =
+        ((keys && out->names && out->of_row) || NO_MEMORY(to)) && fill_keys(labels, keys, to);
+    if (done) {
+        qsort(keys, rows, sizeof *keys, compare_keys);
+    }
+    for (size_t i = 0; done && i < rows; i++) {
+        if (i == 0 || compare_values(&keys[i - 1], &keys[i]) != 0) {
+            done = (out->names[out->count++] = name_of(&keys[i])) || NO_MEMORY(to);
+        }
+        out->of_row[keys[i].index] = (int)out->count - 1;
+    }
+    free(keys);
+    return done;
+}
+
+void categories_free(categories *sorted) {
+    words_free(sorted->names, sorted->count);
+    free(sorted->of_row);
+    *sorted = (categories){0};
+}
+
+static row_place first_place(const categories *sorted, const array *labels, size_t category) {
+    size_t row = 0;
+    while (sorted->of_row[row] != (int)category) {
+        row++;
+    }
+    return array_place(labels, row);
+}
+
+bool categories_check_present(const categories *sorted, const array *labels, const char *what,
+                              const bool *asked_for, const report *to) {
+    for (size_t i = 0; i < sorted->count; i++) {
+        if (word_means_missing(sorted->names[i]) && !(asked_for && asked_for[i])) {
+            return REFUSE(to, "missing value: the %s in %s is '%s'; fill it in, or delete the row",
+                          what, first_place(sorted, labels, i).text, sorted->names[i]);
+        }
+    }
+    return true;
+}
+
+static bool check_pair(const categories *classes, const array *labels, const size_t *sizes,
+                       size_t rare, size_t common, const report *to) {
+    return SLIP_RARITY * sizes[rare] > sizes[common] ||
+           REFUSE(to,
+                  "the label '%.40s' in %s differs from '%.40s' only in case, width or a full "
+                  "stop; correct it, or name it in --classes to keep it",
+                  classes->names[rare], first_place(classes, labels, rare).text,
+                  classes->names[common]);
+}
+
+static bool check_spelling(const categories *classes, const array *labels, const bool *asked_for,
+                           const report *to) {
+    size_t *sizes = calloc(classes->count, sizeof *sizes);
+    key *folded = calloc(classes->count, sizeof *folded);
+    bool done = (sizes && folded) || NO_MEMORY(to);
+    for (size_t i = 0; done && i < classes->count; i++) {
+        folded[i] = (key){.word = word_fold(classes->names[i]), .index = i};
+        done = folded[i].word || NO_MEMORY(to);
+    }
+    for (size_t row = 0; done && row < labels->rows; row++) {
+        sizes[classes->of_row[row]]++;
+    }
+    if (done) {
+        qsort(folded, classes->count, sizeof *folded, compare_keys);
+    }
+    for (size_t i = 1; done && i < classes->count; i++) {
+        size_t a = folded[i - 1].index;
+        size_t b = folded[i].index;
+        if (compare_values(&folded[i - 1], &folded[i]) == 0 &&
+            strlen(folded[i].word) >= SHORTEST_SLIP) {
+            done = (asked_for[a] || check_pair(classes, labels, sizes, a, b, to)) &&
+                   (asked_for[b] || check_pair(classes, labels, sizes, b, a, to));
+        }
+    }
+    for (size_t i = 0; folded && i < classes->count; i++) {
+        free((char *)folded[i].word);
+    }
+    free(folded);
+    free(sizes);
+    return done;
+}
+
+static bool check_discrete(const categories *classes, size_t rows, const report *to) {
+    bool is_crowded = classes->count > FEW_CLASSES && 2 * classes->count > rows;
+    for (size_t i = 0; is_crowded && i < classes->count; i++) {
+        double value;
+        if (parse_number(classes->names[i], '.', &value) && value != floor(value)) {
+            return REFUSE(to,
+                          "the labels look like measurements, with %zu values such as %s in "
+                          "%zu rows; name the classes' column or array with --labels",
+                          classes->count, classes->names[i], rows);
+        }
+    }
+    return true;
+}
+
+static size_t find_class(const categories *classes, const char *name) {
+    double wanted;
+    double value;
+    size_t same_value = classes->count;
+    bool is_number = parse_number(name, '.', &wanted);
+    for (size_t i = 0; i < classes->count; i++) {
+        if (strcmp(classes->names[i], name) == 0) {
+            return i;
+        }
+        if (is_number && parse_number(classes->names[i], '.', &value) && value == wanted &&
+            fabs(value) < LAST_EXACT_INTEGER) {
+            same_value = i;
+        }
+    }
+    return same_value;
+}
+
+static bool refuse_unknown(const categories *classes, const char *name, const report *to) {
+    name_list known = {0};
+    for (size_t i = 0; i < classes->count; i++) {
+        name_list_add(&known, classes->names[i]);
+    }
+    return REFUSE(to, "there is no class '%.60s'; the classes are %s", name, known.text);
+}
+
+/* Sets each class's new index. The name "rest" gathers the classes that are not named. */
+static bool place_listed(const categories *classes, const field_list *list, int *places,
+                         bool *asked_for, const report *to) {
+    int rest = -1;
+    for (size_t i = 0; i < list->count; i++) {
+        size_t found = find_class(classes, list->words[i]);
+        if (found < classes->count && !asked_for[found]) {
+            asked_for[found] = true;
+            places[found] = (int)i;
+        } else if (found < classes->count) {
+            return REFUSE(to, "--classes names '%.60s' twice", list->words[i]);
+        } else if (rest < 0 && strcmp(list->words[i], "rest") == 0 &&
+                   list->count <= classes->count) {
+            rest = (int)i;
+        } else {
+            return refuse_unknown(classes, list->words[i], to);
+        }
+    }
+    for (size_t i = 0; i < classes->count; i++) {
+        places[i] = asked_for[i] ? places[i] : rest;
+    }
+    return true;
+}
+
+static void keep_listed(categories *classes, size_t rows, field_list *list, const int *places) {
+    for (size_t row = 0; row < rows; row++) {
+        classes->of_row[row] = places[classes->of_row[row]];
+    }
+    field_list old = {classes->count, classes->names};
+    classes->count = list->count;
+    classes->names = list->words;
+    *list = old;
+}
+
+bool categories_choose_classes(categories *classes, const array *labels, const char *list,
+                               const report *to) {
+    field_list named = {0};
+    int *places = calloc(classes->count, sizeof *places);
+    bool *asked_for = calloc(classes->count, sizeof *asked_for);
+    bool done = ((places && asked_for) || NO_MEMORY(to)) &&
+                (!list || (fields_split(list, ',', &named, to) &&
+                           place_listed(classes, &named, places, asked_for, to))) &&
+                categories_check_present(classes, labels, "label", asked_for, to) &&
+                check_discrete(classes, labels->rows, to) &&
+                check_spelling(classes, labels, asked_for, to);
+    if (done && list) {
+        keep_listed(classes, labels->rows, &named, places);
+    }
+    words_free(named.words, named.count);
+    free(places);
+    free(asked_for);
+    return done && (classes->count > 1 ||
+                    REFUSE(to, "there is only one class, '%.60s'; %s", classes->names[0],
+                           list ? "name two in --classes, or add ,rest"
+                                : "give data with two or more, or other --labels"));
+}
+
+bool categories_prune(categories *sorted, size_t rows, const report *to) {
+    int *places = calloc(sorted->count, sizeof *places);
+    if (!places) {
+        return NO_MEMORY(to);
+    }
+    for (size_t row = 0; row < rows; row++) {
+        places[sorted->of_row[row]] = 1;
+    }
+    size_t kept = 0;
+    for (size_t i = 0; i < sorted->count; i++) {
+        if (places[i]) {
+            sorted->names[kept] = sorted->names[i];
+            places[i] = (int)kept++;
+        } else {
+            free(sorted->names[i]);
+        }
+    }
+    sorted->count = kept;
+    for (size_t row = 0; row < rows; row++) {
+        sorted->of_row[row] = places[sorted->of_row[row]];
+    }
+    free(places);
+    return true;
+}

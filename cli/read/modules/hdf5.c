@@ -1,0 +1,131 @@
+/* HDF5 files. An array's name is its path in the file. */
+#include "../container.h"
+
+#include <hdf5.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    container *file;
+    const report *to;
+    bool refused;
+} listing;
+
+static array_entry describe(hid_t set) {
+    array_entry entry = {.rows = 1, .columns = 1};
+    hsize_t sizes[H5S_MAX_RANK];
+    hid_t space = H5Dget_space(set);
+    hid_t type = H5Dget_type(set);
+    int rank = H5Sget_simple_extent_dims(space, sizes, NULL);
+    for (int i = 0; i < rank; i++) {
+        entry_add_dimension(&entry, (size_t)i, sizes[i]);
+    }
+    if (H5Sget_simple_extent_npoints(space) <= 0) {
+        entry.rows = 0;
+    }
+    H5T_class_t kind = H5Tget_class(type);
+    entry.is_numbers = kind == H5T_INTEGER || kind == H5T_FLOAT || kind == H5T_ENUM;
+    (void)H5Tclose(type);
+    (void)H5Sclose(space);
+    return entry;
+}
+
+static herr_t list_link(hid_t root, const char *name, const H5L_info_t *link, void *user) {
+    listing *list = user;
+    hid_t object = link->type == H5L_TYPE_HARD ? H5Oopen(root, name, H5P_DEFAULT) : -1;
+    if (object >= 0) {
+        list->refused = H5Iget_type(object) == H5I_DATASET &&
+                        !container_add(list->file, name, strlen(name), describe(object), list->to);
+        (void)H5Oclose(object);
+    }
+    return list->refused ? -1 : 0;
+}
+
+static bool open_file(container *file, const char *path, const report *to) {
+    (void)H5dont_atexit(); /* its clean-up prints after a damaged file */
+    (void)H5Eset_auto2(H5E_DEFAULT, NULL, NULL);
+    hid_t *id = file->handle = malloc(sizeof *id);
+    if (!id) {
+        return NO_MEMORY(to);
+    }
+    listing list = {file, to, false};
+    *id = H5Fopen(path, H5F_ACC_RDONLY, H5P_DEFAULT);
+    if (*id >= 0 && H5Lvisit(*id, H5_INDEX_NAME, H5_ITER_INC, list_link, &list) >= 0) {
+        return true;
+    }
+    return !list.refused && REFUSE(to, "the HDF5 file is truncated, damaged or still open for "
+                                       "writing; close it, or save or copy it again");
+}
+
+static bool refuse_unreadable(const char *name, const report *to) {
+    return REFUSE(to,
+                  "array '%.60s' is damaged, or compressed by a filter that HDF5 lacks here, "
+                  "such as lzf; save it with gzip or uncompressed",
+                  name);
+}
+
+/* `width` is the bytes of each string, or 0 where each is a pointer. */
+static bool copy_words(const void *raw, size_t width, array *out, const report *to) {
+    for (size_t i = 0; i < out->rows; i++) {
+        const char *word = width ? (const char *)raw + i * width : ((char *const *)raw)[i];
+        out->words[i] = width ? strndup(word, width) : strdup(word ? word : "");
+        if (!out->words[i]) {
+            return NO_MEMORY(to);
+        }
+    }
+    return true;
+}
+
+static bool read_words(hid_t set, hid_t type, const char *name, array *out, const report *to) {
+    if (out->rows > 1 && out->columns > 1) {
+        return REFUSE(to, "array '%.60s' is a matrix of text; save features as numbers", name);
+    }
+    out->rows *= out->columns;
+    if (!array_allocate_words(out, to)) {
+        return false;
+    }
+    size_t width = H5Tis_variable_str(type) > 0 ? 0 : H5Tget_size(type);
+    void *raw = calloc(out->rows, width ? width : sizeof(char *));
+    if (!raw) {
+        return NO_MEMORY(to);
+    }
+    bool done = H5Dread(set, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, raw) >= 0
+                    ? copy_words(raw, width, out, to)
+                    : refuse_unreadable(name, to);
+    for (size_t i = 0; width == 0 && i < out->rows; i++) {
+        (void)H5free_memory(((char **)raw)[i]);
+    }
+    free(raw);
+    return done;
+}
+
+static bool load_array(container *file, size_t index, array *out, const report *to) {
+    const array_entry *entry = &file->entries[index];
+    hid_t set = H5Dopen2(*(hid_t *)file->handle, entry->name, H5P_DEFAULT);
+    hid_t type = H5Dget_type(set);
+    *out = (array){.rows = entry->rows, .columns = entry->columns};
+    bool done;
+    if (entry->is_numbers) {
+        done = array_allocate_numbers(out, to) &&
+               (H5Dread(set, H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, out->numbers) >= 0 ||
+                refuse_unreadable(entry->name, to));
+    } else if (H5Tget_class(type) == H5T_STRING) {
+        done = read_words(set, type, entry->name, out, to);
+    } else {
+        done =
+            REFUSE(to, "array '%.60s' is complex or compound; save it as real numbers or strings",
+                   entry->name);
+    }
+    (void)H5Tclose(type);
+    (void)H5Dclose(set);
+    return done;
+}
+
+static void close_file(container *file) {
+    if (file->handle) {
+        (void)H5Fclose(*(hid_t *)file->handle);
+    }
+    free(file->handle);
+}
+
+const container_format jampa_module_format = {open_file, load_array, close_file};

@@ -1,0 +1,9 @@
+/* matio returns garbage for a truncated or damaged version 5 file, so it is checked first. */
+#ifndef CLI_READ_MAT_CHECK_H
+#define CLI_READ_MAT_CHECK_H
+
+#include "../problem.h"
+
+bool mat_check_whole(const char *path, const report *to);
+
+#endif

@@ -1,0 +1,217 @@
+/* Putting features, labels and groups together into a data set. */
+#include "read.h"
+
+#include "categories.h"
+#include "source.h"
+#include "words.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+static bool all_finite(const double *values, size_t count) {
+    /* An exponent of all ones carries into the sign. Integers let this vectorise. */
+    const uint64_t unit = 1ULL << 52;
+    uint64_t carries = 0;
+    for (size_t i = 0; i < count; i++) {
+        uint64_t bits;
+        memcpy(&bits, values + i, sizeof bits);
+        carries |= (bits & (0x7ff * unit)) + unit;
+    }
+    return carries >> 63 == 0;
+}
+
+static bool check_finite(const array *features, const report *to) {
+    size_t count = features->rows * features->columns;
+    if (features->lines || all_finite(features->numbers, count)) { /* text was checked as read */
+        return true;
+    }
+    size_t i = 0;
+    while (isfinite(features->numbers[i])) {
+        i++;
+    }
+    return REFUSE(to, "%s in row %zu, column %zu (counting from 1); fill it in, or delete the row",
+                  isnan(features->numbers[i]) ? "missing value (NaN)" : "infinite value",
+                  i / features->columns + 1, i % features->columns + 1);
+}
+
+static size_t count_word(const array *list, const char *word) {
+    size_t count = 0;
+    for (size_t row = 0; row < list->rows; row++) {
+        count += strcmp(list->words[row], word) == 0;
+    }
+    return count;
+}
+
+/* One word too many, unlike any other, is the column's name. */
+static void drop_header(source_list *list, size_t rows) {
+    array *values = &list->values;
+    if (!list->headless || !values->words || count_word(values, values->words[0]) > 1) {
+        return;
+    }
+    const char *first = values->words[0];
+    bool is_name = strcmp(first, "0") == 0 || first[strspn(first, "+-.0123456789e")];
+    if (values->rows > 1 && (values->rows == rows + 1 ? is_name : word_label_rank(first) > 1)) {
+        free(values->words[0]);
+        values->rows--;
+        memmove((void *)values->words, (void *)(values->words + 1), values->rows * sizeof(char *));
+        memmove(values->lines, values->lines + 1, values->rows * sizeof(size_t));
+    }
+}
+
+/* A file cut inside its last label would otherwise just gain a class. */
+static bool check_last_word(const source_list *list, const report *to) {
+    const array *values = &list->values;
+    const char *last = list->unfinished ? values->words[values->rows - 1] : "";
+    for (size_t row = 0; *last && row + 1 < values->rows; row++) {
+        const char *word = values->words[row];
+        if (strncmp(word, last, strlen(last)) == 0) {
+            return count_word(values, last) > 1 ||
+                   REFUSE(to,
+                          "the file looks truncated: it ends on %s with '%.40s', the start of "
+                          "'%.40s'; copy it again, or add a final line break",
+                          array_place(values, values->rows - 1).text, last, word);
+        }
+    }
+    return true;
+}
+
+static bool complete_list(const char *place, source_list *list, size_t rows, report *to) {
+    if (list->values.rows == 0) {
+        if (!source_read_list(place, list, to)) {
+            return false;
+        }
+        drop_header(list, rows);
+        to->path = place;
+    }
+    return check_last_word(list, to);
+}
+
+static bool check_length(const source_list *list, const char *what, const array *features,
+                         const report *to) {
+    return list->values.rows == features->rows ||
+           REFUSE(to, "there are %zu %s for %zu rows of features; give one for each row",
+                  list->values.rows, what, features->rows);
+}
+
+/* MATLAB, Julia and R users often keep a column a sample. */
+static bool orient(source *parts, const report *to) {
+    array *features = &parts->features;
+    size_t samples = parts->labels.values.rows;
+    if (features->lines || features->rows == samples || features->columns != samples) {
+        return true;
+    }
+    report_note(to, "read with a column a sample, since there are %zu labels", samples);
+    return array_transpose(features, to);
+}
+
+static bool read_classes(const dataset_request *request, source *parts, dataset *data,
+                         const report *to) {
+    report own = *to;
+    array *labels = &parts->labels.values;
+    return complete_list(request->labels, &parts->labels, parts->features.rows, &own) &&
+           orient(parts, to) && check_length(&parts->labels, "labels", &parts->features, &own) &&
+           categories_make(labels, &data->classes, &own) &&
+           categories_choose_classes(&data->classes, labels, request->classes, &own);
+}
+
+static bool read_groups(const dataset_request *request, source *parts, dataset *data,
+                        const report *to) {
+    report own = *to;
+    array *groups = &parts->groups.values;
+    return complete_list(request->groups, &parts->groups, parts->features.rows, &own) &&
+           check_length(&parts->groups, "groups", &parts->features, &own) &&
+           categories_make(groups, &data->groups, &own) &&
+           categories_check_present(&data->groups, groups, "group", NULL, &own);
+}
+
+static bool keep_features(array *features, const dataset *data, const report *to) {
+    if (data->rows == features->rows) {
+        return true;
+    }
+    array kept = {.rows = data->rows, .columns = features->columns};
+    if (!array_allocate_numbers(&kept, to)) {
+        return false;
+    }
+    for (size_t row = 0; row < kept.rows; row++) {
+        memcpy(kept.numbers + row * kept.columns,
+               features->numbers + (data->file_rows[row] - 1) * kept.columns,
+               kept.columns * sizeof(double));
+    }
+    array_free(features);
+    *features = kept;
+    return true;
+}
+
+static bool keep_chosen_rows(array *features, dataset *data, const report *to) {
+    data->file_rows = calloc(features->rows, sizeof *data->file_rows);
+    if (!data->file_rows) {
+        return NO_MEMORY(to);
+    }
+    int *classes = data->classes.of_row;
+    int *groups = data->groups.of_row;
+    for (size_t row = 0; row < features->rows; row++) {
+        if (classes[row] >= 0) {
+            if (groups) {
+                groups[data->rows] = groups[row];
+            }
+            classes[data->rows] = classes[row];
+            data->file_rows[data->rows++] = row + 1;
+        }
+    }
+    return keep_features(features, data, to) &&
+           (!groups || categories_prune(&data->groups, data->rows, to));
+}
+
+bool dataset_read(const dataset_request *request, dataset *data, read_problem *problem) {
+    *data = (dataset){0};
+    report to = {request->path, problem, data->notes};
+    source parts;
+    bool done = source_read(request, true, &parts, &to) && check_finite(&parts.features, &to) &&
+                read_classes(request, &parts, data, &to) &&
+                (!request->groups || read_groups(request, &parts, data, &to)) &&
+                keep_chosen_rows(&parts.features, data, &to);
+    if (done) {
+        data->columns = parts.features.columns;
+        data->values = parts.features.numbers;
+        data->mapped = parts.features.mapped;
+        data->column_names = parts.column_names;
+        parts.features.numbers = NULL;
+        parts.features.mapped = 0;
+        parts.column_names = NULL;
+    } else {
+        dataset_free(data);
+    }
+    source_free(&parts);
+    return done;
+}
+
+void dataset_free(dataset *data) {
+    array_free(&(array){.numbers = data->values, .mapped = data->mapped});
+    categories_free(&data->classes);
+    categories_free(&data->groups);
+    words_free(data->column_names, data->columns);
+    free(data->file_rows);
+    *data = (dataset){0};
+}
+
+bool read_number_list(const char *path, double **numbers, size_t *count, read_problem *problem) {
+    report to = {path, problem, NULL};
+    source parts;
+    const array *found = &parts.features;
+    bool done = source_read(&(dataset_request){.path = path}, false, &parts, &to) &&
+                check_finite(found, &to) &&
+                (found->rows == 1 || found->columns == 1 ||
+                 REFUSE(&to, "this is a %zu x %zu matrix; give one row or one column of numbers",
+                        found->rows, found->columns));
+    if (done) {
+        *count = found->rows * found->columns;
+        *numbers = calloc(*count, sizeof(double));
+        done = *numbers || NO_MEMORY(&to);
+    }
+    if (done) {
+        memcpy(*numbers, found->numbers, *count * sizeof(double));
+    }
+    source_free(&parts);
+    return done;
+}

@@ -1,0 +1,47 @@
+/* Delimited text: a stream cut into records, and a record cut into fields.
+ *
+ * libcsv is not used because it cannot split on runs of spaces, and because it copies every byte
+ * through a state machine, which alone takes longer than reading the numbers in place. */
+#ifndef CLI_READ_RECORDS_H
+#define CLI_READ_RECORDS_H
+
+#include "problem.h"
+
+#include <stdio.h>
+
+/* One line, or more inside quotes. It ends with a zero, and NUMBER_PADDING bytes follow. */
+typedef struct {
+    char *text; /* null at the end of the file */
+    size_t length;
+    size_t line;
+    bool unfinished; /* the file ended with no line break */
+} record;
+
+typedef struct {
+    FILE *file;
+    char *buffer;
+    size_t capacity, start, end;
+    size_t line;
+    bool drained;
+} record_stream;
+
+bool records_open(record_stream *stream, const report *to);
+
+/* Skips blank lines. The record lasts until the next call. */
+bool records_next(record_stream *stream, record *out, const report *to);
+void records_close(record_stream *stream);
+
+enum { RUNS_OF_SPACES = ' ', WHOLE_LINE = '\n' };
+
+/* Cuts the next field off `*at` in place, unquoted and trimmed. After the last, `*at` is null. */
+char *field_next(char **at, char separator);
+
+typedef struct {
+    size_t count;
+    char **words; /* clean, as words.h has it */
+} field_list;
+
+/* Splits a copy of the text. Free the list with words_free. */
+bool fields_split(const char *text, char separator, field_list *out, const report *to);
+
+#endif

@@ -1,0 +1,59 @@
+/* A text file as a table: first its layout, then its rows, then the columns that are features. */
+#ifndef CLI_READ_TABLE_H
+#define CLI_READ_TABLE_H
+
+#include "array.h"
+#include "records.h"
+
+enum { SAMPLED_RECORDS = 12, WORD_COLUMNS = 2 };
+
+#define NO_COLUMN SIZE_MAX
+
+/* The first cell of some kind in a column; `line` is 0 if there is none. */
+typedef struct {
+    size_t line;
+    char *text;
+} example;
+
+typedef struct {
+    size_t numbers;        /* how many cells are numbers */
+    example missing, text; /* and the others */
+} column_summary;
+
+typedef struct {
+    record_stream stream;
+    record sample[SAMPLED_RECORDS]; /* read ahead, to find the layout */
+    size_t sampled, first_data;
+    char separator;
+    size_t width;
+    char **names;       /* null without a header */
+    size_t header_line; /* or the first line, without a header */
+    bool numeric_header;
+
+    size_t word_columns[WORD_COLUMNS]; /* labels and groups are kept as text */
+    array words[WORD_COLUMNS];
+    array cells; /* `width` columns; what is not a number is 0 */
+    column_summary *summaries;
+    bool unfinished; /* the last row has no line break */
+} table;
+
+/* Finds the separator and the header. A column called `label_name`, which may be null, marks the
+ * header. With `spaces_split` false, a line that has no other separator is one field. */
+bool table_open(table *file, const char *label_name, bool spaces_split, const report *to);
+
+/* Reads every row. Set `word_columns` first. */
+bool table_read_rows(table *file, const report *to);
+void table_close(table *file);
+
+/* The column with this name, or number from 1, or "first" or "last"; or else NO_COLUMN. */
+size_t table_find_column(const table *file, const char *name);
+
+/* Whether this is what pandas or R leave above an index. */
+bool table_is_unnamed(const table *file, size_t column);
+name_list table_list_columns(const table *file);
+
+/* Moves the features and their names out of the table, once its rows are read. */
+bool table_take_features(table *file, const dataset_request *request, array *features,
+                         char ***names, const report *to);
+
+#endif

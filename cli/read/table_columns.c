@@ -1,0 +1,246 @@
+/* Which of a table's columns are features. */
+#include "table.h"
+#include "words.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+enum { ROWS_TO_TELL_AN_INDEX = 8 }; /* a toy feature may well run 1, 2, 3 */
+
+size_t table_find_column(const table *file, const char *name) {
+    for (int any_case = 0; file->names && any_case < 2; any_case++) {
+        for (size_t column = 0; column < file->width; column++) {
+            if ((any_case ? strcasecmp : strcmp)(file->names[column], name) == 0) {
+                return column;
+            }
+        }
+    }
+    if (strcmp(name, "first") == 0 || strcmp(name, "last") == 0) {
+        return *name == 'f' ? 0 : file->width - 1;
+    }
+    size_t number = name[strspn(name, "0123456789")] ? 0 : strtoul(name, NULL, 10);
+    return number >= 1 && number <= file->width ? number - 1 : NO_COLUMN;
+}
+
+bool table_is_unnamed(const table *file, size_t column) {
+    const char *name = file->names ? file->names[column] : "none";
+    return !*name || strncmp(name, "Unnamed: ", 9) == 0 ||
+           (strncmp(name, "...", 3) == 0 && isdigit((unsigned char)name[3]));
+}
+
+name_list table_list_columns(const table *file) {
+    name_list list = {0};
+    for (size_t column = 0; file->names && column < file->width; column++) {
+        name_list_add(&list, file->names[column]);
+    }
+    if (!file->names) {
+        (void)snprintf(list.text, sizeof list.text, "numbered 1 to %zu", file->width);
+    }
+    return list;
+}
+
+typedef struct {
+    char text[64];
+} column_title;
+
+static column_title title_of(const table *file, size_t column) {
+    column_title title;
+    if (file->names && *file->names[column]) {
+        (void)snprintf(title.text, sizeof title.text, "%s", file->names[column]);
+    } else {
+        (void)snprintf(title.text, sizeof title.text, "column %zu", column + 1);
+    }
+    return title;
+}
+
+static bool mark_item(const table *file, char *item, bool mark, bool *marks, const report *to) {
+    size_t first = table_find_column(file, item);
+    size_t last = first;
+    char *colon = strchr(item, ':');
+    if (first == NO_COLUMN && colon) {
+        *colon = '\0';
+        first = table_find_column(file, item);
+        last = table_find_column(file, colon + 1);
+        *colon = ':';
+    }
+    if (first > last || last == NO_COLUMN) {
+        return REFUSE(to, "there is no column or range '%.60s'; the columns are %s", item,
+                      table_list_columns(file).text);
+    }
+    for (size_t column = first; column <= last; column++) {
+        marks[column] = mark;
+    }
+    return true;
+}
+
+static bool mark_listed(const table *file, const char *list, bool mark, bool *marks,
+                        const report *to) {
+    field_list items = {0};
+    bool done = !list || fields_split(list, ',', &items, to);
+    for (size_t i = 0; done && i < items.count; i++) {
+        done = mark_item(file, items.words[i], mark, marks, to);
+    }
+    words_free(items.words, items.count);
+    return done;
+}
+
+static bool counts_rows(const array *cells, size_t column) {
+    double first = cells->numbers[column];
+    bool counts = (first == 0 || first == 1) && cells->rows >= ROWS_TO_TELL_AN_INDEX;
+    for (size_t row = 1; counts && row < cells->rows; row++) {
+        counts = cells->numbers[row * cells->columns + column] == first + (double)row;
+    }
+    return counts;
+}
+
+/* Rows are often sorted by class, and then their index alone would separate the classes. */
+static bool is_index(const table *file, size_t column, bool stands_alone) {
+    static const char *const index_names[] = {"id",    "index",  "idx", "level_0",
+                                              "rowid", "row_id", NULL};
+    if (table_is_unnamed(file, column) ||
+        (file->names && word_among(file->names[column], index_names))) {
+        return true;
+    }
+    bool is_first = column == 0 || (column == 1 && table_is_unnamed(file, 0));
+    /* R reads an unnamed column as X, and writes it back so. */
+    return is_first && !stands_alone && (!file->names || strcmp(file->names[column], "X") == 0) &&
+           counts_rows(&file->cells, column);
+}
+
+/* Such as "5 cm", "12%", "$3" or "1 234", but not a date or a name with a digit in it. */
+static bool is_dressed_number(const char *text) {
+    while (*text && !isalnum((unsigned char)*text)) {
+        text++;
+    }
+    const char *rest = text + strspn(text, "0123456789.,' \xc2\xa0");
+    return (isdigit((unsigned char)*text) && !strpbrk(rest, "0123456789")) ||
+           strcasecmp(text, "inf") == 0;
+}
+
+static void drop_unusable(const table *file, bool *chosen, const report *to) {
+    size_t candidates = 0;
+    for (size_t column = 0; column < file->width; column++) {
+        candidates += chosen[column] && file->summaries[column].numbers > 0;
+    }
+    name_list indices = {0};
+    name_list wordy = {0};
+    for (size_t column = 0; column < file->width; column++) {
+        const column_summary *summary = &file->summaries[column];
+        bool is_blank = summary->numbers == 0 && !summary->text.line;
+        if (!chosen[column] || (is_blank && (!file->names || !*file->names[column]))) {
+            chosen[column] = false;
+        } else if (is_index(file, column, candidates == 1)) {
+            name_list_add(&indices, title_of(file, column).text);
+            chosen[column] = false;
+        } else if (summary->numbers == 0 && (is_blank || !is_dressed_number(summary->text.text))) {
+            name_list_add(&wordy, title_of(file, column).text);
+            chosen[column] = false;
+        } else if (counts_rows(&file->cells, column) && candidates > 1) {
+            report_note(to, "'%s' counts the rows; if it is no feature, leave it out with --ignore",
+                        title_of(file, column).text);
+        }
+    }
+    if (indices.count) {
+        report_note(to, "left out as an index: %s", indices.text);
+    }
+    if (wordy.count) {
+        report_note(to, "left out for holding no numbers: %s", wordy.text);
+    }
+}
+
+static bool check_cells(const table *file, const bool *chosen, const report *to) {
+    const example *first = NULL;
+    size_t place = 0;
+    for (size_t column = 0; column < file->width; column++) {
+        const example *odd[] = {&file->summaries[column].missing, &file->summaries[column].text};
+        for (size_t i = 0; chosen[column] && i < 2; i++) {
+            if (odd[i]->line && (!first || odd[i]->line < first->line)) {
+                first = odd[i];
+                place = column;
+            }
+        }
+    }
+    if (!first) {
+        return true;
+    }
+    if (word_means_missing(first->text)) {
+        return REFUSE(to,
+                      "missing value on line %zu, in '%s'; fill it in, delete the row, or "
+                      "leave the column out with --ignore",
+                      first->line, title_of(file, place).text);
+    }
+    return REFUSE(to,
+                  "'%.40s' on line %zu, in '%s', is not a finite number; correct it, delete "
+                  "the row, or leave the column out with --ignore",
+                  first->text, first->line, title_of(file, place).text);
+}
+
+static bool choose(const table *file, const dataset_request *request, bool *chosen,
+                   const report *to) {
+    for (size_t column = 0; column < file->width; column++) {
+        chosen[column] = !request->features;
+    }
+    if (!mark_listed(file, request->features, true, chosen, to) ||
+        !mark_listed(file, request->ignore, false, chosen, to)) {
+        return false;
+    }
+    for (size_t i = 0; i < WORD_COLUMNS; i++) {
+        if (file->word_columns[i] != NO_COLUMN) {
+            chosen[file->word_columns[i]] = false;
+        }
+    }
+    if (!request->features) {
+        drop_unusable(file, chosen, to);
+    }
+    return check_cells(file, chosen, to);
+}
+
+/* Closes the gaps in place. `kept` lists the columns that stay. */
+static void compact(array *cells, const size_t *kept, size_t count) {
+    double *out = cells->numbers;
+    for (size_t row = 0; count < cells->columns && row < cells->rows; row++) {
+        const double *in = cells->numbers + row * cells->columns;
+        for (size_t j = 0; j < count; j++) {
+            *out++ = in[kept[j]];
+        }
+    }
+    cells->columns = count;
+}
+
+static bool take_chosen(table *file, const size_t *kept, size_t count, array *features,
+                        char ***names, const report *to) {
+    if (count == 0) {
+        return REFUSE(to, "no column of numbers is left as a feature; the columns are %s",
+                      table_list_columns(file).text);
+    }
+    if (file->names && !(*names = (char **)calloc(count, sizeof(char *)))) {
+        return NO_MEMORY(to);
+    }
+    for (size_t j = 0; file->names && j < count; j++) {
+        (*names)[j] = file->names[kept[j]];
+        file->names[kept[j]] = NULL;
+    }
+    compact(&file->cells, kept, count);
+    *features = file->cells;
+    file->cells = (array){0};
+    return true;
+}
+
+bool table_take_features(table *file, const dataset_request *request, array *features,
+                         char ***names, const report *to) {
+    bool *chosen = calloc(file->width, sizeof *chosen);
+    size_t *kept = calloc(file->width, sizeof *kept);
+    bool done = ((chosen && kept) || NO_MEMORY(to)) && choose(file, request, chosen, to);
+    size_t count = 0;
+    for (size_t column = 0; done && column < file->width; column++) {
+        if (chosen[column]) {
+            kept[count++] = column;
+        }
+    }
+    done = done && take_chosen(file, kept, count, features, names, to);
+    free(chosen);
+    free(kept);
+    return done;
+}

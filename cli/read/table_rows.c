@@ -1,0 +1,232 @@
+/* Reading a table's rows, a block of the file at a time. */
+#include "number.h"
+#include "table.h"
+#include "words.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+typedef struct {
+    table *file;
+    const report *to;
+    size_t capacity;
+    size_t least_width; /* nameless columns at the end may be left off */
+    bool *is_word;
+    size_t *others; /* for each column, how many cells were not numbers */
+    /* Where commas do not separate fields they may be decimal marks, or may group thousands. */
+    example comma;
+    bool comma_is_decimal, has_point;
+} row_reader;
+
+static bool remember(example *first, const char *text, size_t line, const report *to) {
+    if (first->line) {
+        return true;
+    }
+    *first = (example){line, word_clean(text)};
+    return first->text || NO_MEMORY(to);
+}
+
+static bool could_group_thousands(const char *text) {
+    text += *text == '-' || *text == '+';
+    size_t before = strcspn(text, ",");
+    return *text != '0' && before >= 1 && before <= 3 && strlen(text + before + 1) == 3;
+}
+
+static bool take_odd_cell(row_reader *reader, const char *text, size_t column, size_t line,
+                          double *value) {
+    table *file = reader->file;
+    if (parse_number(text, '.', value)) {
+        reader->has_point |= strchr(text, '.') != NULL;
+        return true;
+    }
+    if (parse_number(text, ',', value)) {
+        reader->comma_is_decimal |= !could_group_thousands(text);
+        return remember(&reader->comma, text, line, reader->to);
+    }
+    *value = strcasecmp(text, "true") == 0;
+    if (*value != 0 || strcasecmp(text, "false") == 0) {
+        return true;
+    }
+    reader->others[column]++;
+    column_summary *summary = &file->summaries[column];
+    return remember(word_means_missing(text) ? &summary->missing : &summary->text, text, line,
+                    reader->to);
+}
+
+static bool take_word(table *file, const char *text, size_t column, const report *to) {
+    for (size_t i = 0; i < WORD_COLUMNS; i++) {
+        array *words = &file->words[i];
+        if (file->word_columns[i] == column && !(words->words[words->rows++] = strdup(text))) {
+            return NO_MEMORY(to);
+        }
+    }
+    return true;
+}
+
+/* The common case: a bare number and its separator. Returns false, and stays, at anything else. */
+static inline bool take_plain_number(char **at, char separator, double *value) {
+    char *start = *at;
+    while (*start == ' ') {
+        start++;
+    }
+    const char *stop = scan_number(start, '.', value);
+    if (!stop || (*stop != separator && *stop)) {
+        return false;
+    }
+    char *next = start + (stop - start) + (*stop != '\0');
+    while (separator == RUNS_OF_SPACES && (*next == ' ' || *next == '\t')) {
+        next++;
+    }
+    *at = *stop && (separator != RUNS_OF_SPACES || *next) ? next : NULL;
+    return true;
+}
+
+static size_t count_filled_fields(char *at, char separator, size_t before) {
+    size_t count = before;
+    for (size_t position = before + 1; at; position++) {
+        count = *field_next(&at, separator) ? position : count;
+    }
+    return count;
+}
+
+static bool refuse_ragged(const row_reader *reader, const record *line, size_t count) {
+    const table *file = reader->file;
+    return REFUSE(reader->to, "line %zu is ragged: it has %zu field%s, and line %zu has %zu; %s",
+                  line->line, count, count == 1 ? "" : "s",
+                  file->sample[file->first_data].line < line->line
+                      ? file->sample[file->first_data].line
+                      : file->header_line,
+                  file->width,
+                  line->unfinished && count < file->width ? "the file looks truncated"
+                                                          : "give every row the same columns");
+}
+
+static bool take_cells(row_reader *reader, const record *line, double *values) {
+    table *file = reader->file;
+    char *at = line->text;
+    for (size_t column = 0; column < file->width; column++) {
+        if (!at && column < reader->least_width) {
+            return refuse_ragged(reader, line, column);
+        }
+        const char *start = at;
+        if (at && !reader->is_word[column] &&
+            take_plain_number(&at, file->separator, &values[column])) {
+            reader->has_point = reader->has_point || start[strspn(start, " +-0123456789")] == '.';
+            continue;
+        }
+        const char *text = at ? field_next(&at, file->separator) : "";
+        values[column] = 0;
+        if (!(reader->is_word[column]
+                  ? take_word(file, text, column, reader->to)
+                  : take_odd_cell(reader, text, column, line->line, &values[column]))) {
+            return false;
+        }
+    }
+    size_t count = count_filled_fields(at, file->separator, file->width);
+    return count == file->width || refuse_ragged(reader, line, count);
+}
+
+#define GROW(pointer, count) grow((void **)&(pointer), count, sizeof *(pointer))
+
+static bool grow(void **pointer, size_t count, size_t size) {
+    void *grown = reallocarray(*pointer, count, size);
+    *pointer = grown ? grown : *pointer;
+    return grown != NULL;
+}
+
+/* Large blocks grow by remapping, and their unused part takes no memory. */
+static bool make_room(row_reader *reader) {
+    table *file = reader->file;
+    size_t rows = reader->capacity += reader->capacity / 2 + 4;
+    bool done = GROW(file->cells.numbers, rows * file->width) && GROW(file->cells.lines, rows);
+    for (size_t i = 0; i < WORD_COLUMNS; i++) {
+        done = done && (file->word_columns[i] == NO_COLUMN || GROW(file->words[i].words, rows));
+    }
+    return done || NO_MEMORY(reader->to);
+}
+
+static bool take_row(row_reader *reader, const record *line) {
+    table *file = reader->file;
+    array *cells = &file->cells;
+    /* A label may start with #, so such a line is a comment only if labels do not come first. */
+    if (line->text[0] == '#' && (line->text[1] == ' ' || !line->text[1]) && !reader->is_word[0]) {
+        return true;
+    }
+    if ((cells->rows == reader->capacity && !make_room(reader)) ||
+        !take_cells(reader, line, cells->numbers + cells->rows * file->width)) {
+        return false;
+    }
+    cells->lines[cells->rows++] = line->line;
+    file->unfinished = line->unfinished;
+    return true;
+}
+
+static bool take_rows(row_reader *reader) {
+    table *file = reader->file;
+    for (size_t i = file->first_data; i < file->sampled; i++) {
+        if (!take_row(reader, &file->sample[i])) {
+            return false;
+        }
+    }
+    for (record line; records_next(&file->stream, &line, reader->to);) {
+        if (!line.text) {
+            return file->cells.rows > 0 || REFUSE(reader->to, "there is a header but no data rows");
+        }
+        if (!take_row(reader, &line)) {
+            break;
+        }
+    }
+    return false;
+}
+
+static bool check_commas(const row_reader *reader) {
+    return !reader->comma.line || (reader->comma_is_decimal && !reader->has_point) ||
+           REFUSE(reader->to,
+                  "the comma in '%.40s' on line %zu could be a decimal mark or could group "
+                  "thousands; save all numbers with a decimal point and no grouping",
+                  reader->comma.text, reader->comma.line);
+}
+
+static bool finish(const row_reader *reader) {
+    table *file = reader->file;
+    size_t rows = file->cells.rows;
+    for (size_t column = 0; column < file->width; column++) {
+        file->summaries[column].numbers = rows - reader->others[column];
+    }
+    for (size_t i = 0; i < WORD_COLUMNS; i++) {
+        array *words = &file->words[i];
+        words->columns = 1;
+        if (words->words && !GROW(words->lines, rows)) {
+            return NO_MEMORY(reader->to);
+        }
+        if (words->words) {
+            memcpy(words->lines, file->cells.lines, rows * sizeof(size_t));
+        }
+    }
+    return true;
+}
+
+bool table_read_rows(table *file, const report *to) {
+    row_reader reader = {.file = file,
+                         .to = to,
+                         .least_width = file->width,
+                         .is_word = calloc(file->width, sizeof(bool)),
+                         .others = calloc(file->width, sizeof(size_t))};
+    file->summaries = calloc(file->width, sizeof *file->summaries);
+    file->cells.columns = file->width;
+    bool done = (reader.is_word && reader.others && file->summaries) || NO_MEMORY(to);
+    for (size_t i = 0; done && i < WORD_COLUMNS; i++) {
+        if (file->word_columns[i] != NO_COLUMN) {
+            reader.is_word[file->word_columns[i]] = true;
+        }
+    }
+    while (file->names && reader.least_width > 1 && !*file->names[reader.least_width - 1]) {
+        reader.least_width--;
+    }
+    done = done && take_rows(&reader) && check_commas(&reader) && finish(&reader);
+    free(reader.comma.text);
+    free(reader.is_word);
+    free(reader.others);
+    return done;
+}
