@@ -2,6 +2,7 @@
 #ifndef JAMPA_JAMPA_H
 #define JAMPA_JAMPA_H
 
+#include <jampa/capacity.h>
 #include <jampa/common.h>
 #include <jampa/data.h>
 #include <jampa/finite.h>

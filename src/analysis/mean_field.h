@@ -1,0 +1,27 @@
+/* The mean-field theory of each class (Chung, Lee and Sompolinsky 2018).
+ *
+ * A point x of a class with centre c is s = (x − c)/|c|, with a last coordinate of 1. The cost F of
+ * a standard normal t is the least |v − t|² with v·s ≤ −σ for every point. The capacity is 1/⟨F⟩,
+ * and the radius and dimension describe the anchors, the points of the hull that hold v back. */
+#ifndef JP_MEAN_FIELD_H
+#define JP_MEAN_FIELD_H
+
+#include "analysis/manifolds.h"
+
+typedef struct {
+    double margin;
+    const double *margins; /* null, or one a class in place of `margin` */
+    size_t samples;        /* of each class; at least 2 */
+    uint64_t seed;
+    double *costs; /* null, or classes × samples to receive each F, all independent */
+} jp_mean_field_request;
+
+/* `manifolds` has one entry a class, or is null. */
+jampa_status jp_mean_field(const jp_manifolds *set, const jp_mean_field_request *request,
+                           jampa_manifold *manifolds, jampa_call *call);
+
+/* The capacity, radius and dimension of the whole set, with their errors. */
+void jp_mean_field_summary(size_t count, const jampa_manifold *manifolds,
+                           jampa_capacity_result *result);
+
+#endif
