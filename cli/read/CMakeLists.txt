@@ -1,10 +1,8 @@
 # The readers of data files. Formats whose libraries are slow to load are modules, which the
 # program looks for beside itself and then in the directory that they are installed to.
-include(GNUInstallDirs)
-pkg_check_modules(UTF8PROC REQUIRED IMPORTED_TARGET libutf8proc)
-pkg_check_modules(NPZ REQUIRED IMPORTED_TARGET libzip)
-pkg_check_modules(MAT REQUIRED IMPORTED_TARGET matio zlib)
-pkg_check_modules(HDF5 REQUIRED IMPORTED_TARGET hdf5)
+set(npz_links dep::zip)
+set(mat_links dep::matio dep::zlib)
+set(hdf5_links dep::hdf5)
 
 set(module_directory ${CMAKE_INSTALL_LIBDIR}/jampa)
 file(RELATIVE_PATH modules_from_program
@@ -12,16 +10,16 @@ file(RELATIVE_PATH modules_from_program
 
 file(GLOB reader_sources CONFIGURE_DEPENDS *.c)
 add_library(jampa_read STATIC ${reader_sources})
+set_target_properties(jampa_read PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_include_directories(jampa_read PUBLIC ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/cli)
 target_compile_definitions(jampa_read PRIVATE JAMPA_MODULE_DIRECTORY="${modules_from_program}")
-target_link_libraries(jampa_read PUBLIC PkgConfig::UTF8PROC ${CMAKE_DL_LIBS} m)
+target_link_libraries(jampa_read PUBLIC dep::utf8proc ${CMAKE_DL_LIBS} m)
 
 add_custom_target(jampa_read_modules)
 foreach(format npz mat hdf5)
   file(GLOB module_sources CONFIGURE_DEPENDS modules/${format}*.c)
-  string(TOUPPER ${format} package)
   add_library(jampa-${format} MODULE ${module_sources})
-  target_link_libraries(jampa-${format} PRIVATE jampa_read PkgConfig::${package})
+  target_link_libraries(jampa-${format} PRIVATE jampa_read ${${format}_links})
   set_target_properties(jampa-${format} PROPERTIES PREFIX ""
                         LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
   add_dependencies(jampa_read_modules jampa-${format})

@@ -1,0 +1,9 @@
+#include "commands/commands.h"
+
+// clang-format off
+const command *const all_commands[] = {
+    &threshold_command,
+    &psat_command,
+    NULL,
+};
+// clang-format on

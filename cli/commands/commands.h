@@ -1,0 +1,13 @@
+/* The command table. Each command is declared, and run, by the file of its name. */
+#ifndef CLI_COMMANDS_H
+#define CLI_COMMANDS_H
+
+#include "frame/command.h"
+
+extern const command threshold_command;
+extern const command psat_command;
+
+/* In the order of the help, ending with null. */
+extern const command *const all_commands[];
+
+#endif

@@ -1,0 +1,94 @@
+#include "commands/commands.h"
+#include "commands/order.h"
+#include "commands/patterns.h"
+#include "commands/shared.h"
+
+#include <math.h>
+
+/* The bound is a closed form, so rounding is its only error. */
+static const double bound_error = 1e-13;
+
+static const option alpha_option = {.name = "alpha",
+                                    .kind = OPTION_NUMBERS,
+                                    .value = "ALPHA",
+                                    .symbol = "α",
+                                    .required = true,
+                                    .help = "constraints per variable"};
+
+static const layout rates = {
+    .columns = COLUMNS(
+        MARGIN_COLUMN, ALPHA_COLUMN, STEPS_COLUMN,
+        {"log_psat_per_n", "(1/N) log P(SAT) at large N", "(1/N) log P(SAT)"},
+        {"error", "of the rates", NULL},
+        {"log_punsat_per_n", "(1/N) log P(UNSAT); unknown below α_c at a negative margin", NULL},
+        {"lower_bound", "on log_psat_per_n: the paper's Eq. 30", "lower bound"},
+        {"method", "exact within the ansatz, or upper-bound", NULL}),
+    .chart = {.y = {"log_psat_per_n"}}};
+
+static const layout orders = {.when = "with --order-parameter",
+                              .columns =
+                                  COLUMNS(MARGIN_COLUMN, ALPHA_COLUMN, STEPS_COLUMN, ORDER_COLUMNS),
+                              .chart = CROWDED_ORDER_CHART};
+
+static void describe(const invocation *run, const void *patterns, void *options) {
+    *(jampa_psat_options *)options =
+        (jampa_psat_options){.margin = arg_number(run, "margin"),
+                             .alpha = arg_number(run, "alpha"),
+                             .steps = arg_int(run, "steps"),
+                             .tolerance = arg_number(run, "tolerance"),
+                             .patterns = *(const jampa_patterns *)patterns};
+}
+
+static jampa_status compute(size_t count, const void *options, void *results, jampa_call *call) {
+    return jampa_psat_sweep(count, options, results, call);
+}
+
+static jampa_status compute_order(const void *options, jampa_order_parameter *order,
+                                  jampa_call *call) {
+    return jampa_psat_order_parameter(options, order, call);
+}
+
+static void report(invocation *run, const void *options, const void *result) {
+    (void)options;
+    const jampa_psat_result *found = result;
+    put_steps(run->table, found->steps);
+    put_estimate(run->table, "log_psat_per_n", found->log_psat_per_n, found->error);
+    put_error(run->table, "error", found->error);
+    put_estimate(run->table, "log_punsat_per_n", found->log_punsat_per_n, found->error);
+    put_estimate(run->table, "lower_bound", found->lower_bound,
+                 bound_error * fabs(found->lower_bound));
+    put_text(run->table, "method", jampa_method_name(found->method));
+    end_row(run);
+}
+
+static jampa_status run_psat(invocation *run) {
+    static const sweep job = {SWEEP_TYPES(jampa_psat_options, jampa_psat_result),
+                              .describe = describe, .compute = compute, .report = report};
+    jampa_patterns patterns;
+    jampa_status status = read_patterns(run, &patterns);
+    status = status ? status : require_jammed(run);
+    if (status == JAMPA_OK) {
+        status = arg_given(run, "order-parameter")
+                     ? run_order_parameter(run, &orders, &job, compute_order, &patterns)
+                     : run_sweep(run, &rates, &job, &patterns);
+    }
+    free_patterns(&patterns);
+    return status;
+}
+
+const command psat_command = {
+    .name = "psat",
+    .summary = "the probability that random constraints can all be satisfied",
+    .description = "The rate (1/N) log P(SAT) for αN random patterns in N dimensions. It is 0 up "
+                   "to the threshold α_c and negative beyond. A fixed number of steps gives an "
+                   "upper bound on it. The tolerance is relative to the larger of the rate and "
+                   "its first term, since the rate itself vanishes at α_c.",
+    .options = OPTIONS(&margin_option, &alpha_option, &steps_option, &ansatz_option,
+                       &tolerance_option, &order_option, &spectrum_option, &ball_option),
+    .layouts = LAYOUTS(&rates, &orders),
+    .examples = EXAMPLES({"psat --margin -1.5 --alpha 40", "The exact rate."},
+                         {"psat --margin -1,-0.5,0 --alpha 0:20:0.25 --steps 0 --plot rates.pdf",
+                          "Curves like those of the paper's Figure 2."},
+                         {"psat --margin 0.5 --alpha 2 --spectrum 0.1,1.9",
+                          "Patterns with two scales of variance."}),
+    .run = run_psat};

@@ -1,0 +1,71 @@
+/* The table for people: aligned columns, and only right digits. */
+#include "frame/formats.h"
+#include "frame/text.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static char *shown(const cell *item) {
+    switch (item->kind) {
+    case CELL_EXACT:
+    case CELL_INTEGER:
+        return strdup(exact_numeral(item->number).text);
+    case CELL_ESTIMATE:
+        return strdup(sure_numeral(item->number, item->error).text);
+    case CELL_ERROR:
+        return strdup(error_numeral(item->number).text);
+    case CELL_BOOL:
+        return strdup(item->number != 0 ? "true" : "false");
+    case CELL_TEXT:
+        return legible(item->text, true);
+    default:
+        return strdup("-");
+    }
+}
+
+static void widen(sheet *out, size_t index, const char *text) {
+    size_t characters = character_count(text);
+    if (characters > out->characters[index]) {
+        out->characters[index] = characters;
+    }
+}
+
+static void write_padded(sheet *out, size_t index, const char *text) {
+    if (index + 1 == out->width) {
+        (void)fprintf(out->stream, "%s\n", text);
+    } else {
+        int gap = (int)(out->characters[index] - character_count(text)) + 2;
+        (void)fprintf(out->stream, "%s%*s", text, gap, "");
+    }
+}
+
+static void write_texts(sheet *out, char **texts, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        widen(out, i % out->width, texts[i]);
+    }
+    for (size_t i = 0; i < out->width && out->rows_written == 0; i++) {
+        widen(out, i, out->columns[i].key);
+        write_padded(out, i, out->columns[i].key);
+    }
+    for (size_t i = 0; i < count; i++) {
+        write_padded(out, i % out->width, texts[i]);
+    }
+}
+
+static bool write_rows(sheet *out, const cell *cells, size_t count) {
+    size_t total = count * out->width, made = 0;
+    char **texts = calloc(total, sizeof(char *));
+    while (texts && made < total && (texts[made] = shown(&cells[made]))) {
+        made++;
+    }
+    if (made == total) {
+        write_texts(out, texts, total);
+    }
+    for (size_t i = 0; i < made; i++) {
+        free(texts[i]);
+    }
+    free(texts);
+    return made == total;
+}
+
+const format_writer aligned_writer = {.rows = write_rows};

@@ -1,0 +1,107 @@
+/* Picks the command, runs it, and turns its status into one line and an exit code. */
+#include "commands/commands.h"
+#include "frame/help.h"
+#include "frame/invocation.h"
+#include "frame/progress.h"
+#include "frame/ranks.h"
+#include "frame/safe_file.h"
+#include "frame/text.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { EXIT_BAD_INPUT = 2 };
+
+static bool is(const char *text, const char *name) {
+    return strcmp(text, name) == 0;
+}
+
+static jampa_status find_command(const char *name, const command **found) {
+    for (const command *const *each = all_commands; *each; each++) {
+        if (is((*each)->name, name)) {
+            *found = *each;
+            return JAMPA_OK;
+        }
+    }
+    (void)complain(JAMPA_BAD_INPUT, "'%s' is not a command; 'jampa --help' lists them", name);
+    return JAMPA_BAD_INPUT;
+}
+
+static jampa_status describe(const char *name) {
+    const command *found = NULL;
+    jampa_status status = name ? find_command(name, &found) : JAMPA_OK;
+    if (found && ranks_is_writer()) {
+        write_help(found);
+    } else if (!name && ranks_is_writer()) {
+        write_overview(all_commands);
+    }
+    return status;
+}
+
+static jampa_status execute(invocation *run) {
+    run->call = (jampa_call){.threads = arg_int(run, "threads"), .progress = progress_report};
+    progress_start(run->command->name, arg_given(run, "quiet") || !ranks_is_writer());
+    jampa_status status = prepare_outputs(run);
+    status = finish_outputs(run, status ? status : run->command->run(run));
+    progress_clear();
+    if (status == JAMPA_OK) {
+        return status;
+    }
+    return complain(status, "%s",
+                    run->call.message[0] ? run->call.message : jampa_status_name(status));
+}
+
+static jampa_status dispatch(int count, const char **words) {
+    if (count == 0) {
+        return complain(JAMPA_BAD_INPUT, "no command; 'jampa --help' lists them");
+    }
+    if (is(words[0], "--help") || is(words[0], "-h") || is(words[0], "help")) {
+        return describe(words[1]);
+    }
+    if (is(words[0], "--version")) {
+        if (ranks_is_writer()) {
+            (void)printf("jampa %s\n", jampa_version());
+        }
+        return JAMPA_OK;
+    }
+    invocation run = {0};
+    jampa_status status = find_command(words[0], &run.command);
+    status = status ? status : read_arguments(&run, count, words);
+    if (status == JAMPA_OK) {
+        status = arg_given(&run, "help") ? describe(words[0]) : execute(&run);
+    }
+    free_arguments(&run);
+    return status;
+}
+
+static void explain(void) {
+    const char *cause = stopping_signal() || !complaint() ? "interrupted" : complaint();
+    char *line = legible(cause, true);
+    (void)fprintf(stderr, "jampa: %s", line ? line : "out of memory");
+    if (kept_partial_file()) {
+        (void)fprintf(stderr, "; the rows so far are in %s", kept_partial_file());
+    }
+    (void)fputc('\n', stderr);
+    free(line);
+}
+
+int main(int argc, char **argv) {
+    ranks_start();
+    jampa_status status = dispatch(argc - 1, (const char **)argv + 1);
+    if (status == JAMPA_OK && (fflush(stdout) != 0 || ferror(stdout))) {
+        status = complain(JAMPA_FAILED, "cannot write the output: %s", strerror(errno));
+    }
+    /* A reader that has seen enough, such as head, is no fault to report. */
+    if (status && ranks_is_writer() && stopping_signal() != SIGPIPE) {
+        explain();
+    }
+    ranks_finish();
+    if (stopping_signal()) {
+        obey_signal();
+    }
+    return status == JAMPA_OK          ? EXIT_SUCCESS
+           : status == JAMPA_BAD_INPUT ? EXIT_BAD_INPUT
+                                       : EXIT_FAILURE;
+}

@@ -1,0 +1,76 @@
+# System libraries. Each becomes two targets: dep::NAME, and fast::NAME for the executable, which
+# takes the static archive where there is one. Loading them all as shared objects would cost more
+# than a whole threshold does.
+
+set(missing_packages "")
+
+# jampa_need(NAME HEADER file [LIBRARY names…] PACKAGE debian-package [SUFFIX subfolder])
+function(jampa_need name)
+  cmake_parse_arguments(need "" "HEADER;PACKAGE" "LIBRARY;SUFFIX" ${ARGN})
+  find_path(${name}_INCLUDE_DIR ${need_HEADER} PATH_SUFFIXES ${need_SUFFIX})
+  if(need_LIBRARY)
+    find_library(${name}_LIBRARY NAMES ${need_LIBRARY} PATH_SUFFIXES ${need_SUFFIX})
+  endif()
+  if(NOT ${name}_INCLUDE_DIR OR (need_LIBRARY AND NOT ${name}_LIBRARY))
+    set(missing_packages ${missing_packages} ${need_PACKAGE} PARENT_SCOPE)
+    return()
+  endif()
+
+  set(dep_file ${${name}_LIBRARY})
+  set(fast_file ${dep_file})
+  if(need_LIBRARY AND JAMPA_STATIC_DEPENDENCIES)
+    get_filename_component(folder ${dep_file} DIRECTORY)
+    foreach(library ${need_LIBRARY})
+      if(EXISTS ${folder}/lib${library}.a)
+        set(fast_file ${folder}/lib${library}.a)
+      endif()
+    endforeach()
+  endif()
+  foreach(kind dep fast)
+    add_library(${kind}::${name} INTERFACE IMPORTED)
+    target_include_directories(${kind}::${name} INTERFACE ${${name}_INCLUDE_DIR})
+    target_link_libraries(${kind}::${name} INTERFACE ${${kind}_file})
+  endforeach()
+endfunction()
+
+find_package(OpenMP REQUIRED)
+
+# The library's, in link order. OpenBLAS must be the OpenMP build, which takes its thread count
+# from ours.
+set(library_dependencies gsl lapacke openblas cerf qhull random123)
+jampa_need(gsl HEADER gsl/gsl_errno.h LIBRARY gsl PACKAGE libgsl-dev)
+jampa_need(lapacke HEADER lapacke.h LIBRARY lapacke PACKAGE liblapacke-dev)
+jampa_need(openblas HEADER openblas_config.h LIBRARY openblaso openblas
+           SUFFIX openblas-openmp openblas PACKAGE libopenblas-openmp-dev)
+jampa_need(cerf HEADER cerf.h LIBRARY cerf PACKAGE libcerf-dev)
+jampa_need(qhull HEADER libqhull_r/qhull_ra.h LIBRARY qhull_r qhullstatic_r PACKAGE libqhull-dev)
+jampa_need(random123 HEADER Random123/philox.h PACKAGE librandom123-dev)
+
+# The command's.
+set(command_dependencies popt jansson csv)
+jampa_need(popt HEADER popt.h LIBRARY popt PACKAGE libpopt-dev)
+jampa_need(jansson HEADER jansson.h LIBRARY jansson PACKAGE libjansson-dev)
+jampa_need(csv HEADER csv.h LIBRARY csv PACKAGE libcsv-dev)
+
+# The readers'. All but the first are loaded only when used.
+jampa_need(utf8proc HEADER utf8proc.h LIBRARY utf8proc PACKAGE libutf8proc-dev)
+jampa_need(zip HEADER zip.h LIBRARY zip PACKAGE libzip-dev)
+jampa_need(zlib HEADER zlib.h LIBRARY z PACKAGE zlib1g-dev)
+jampa_need(matio HEADER matio.h LIBRARY matio PACKAGE libmatio-dev)
+jampa_need(hdf5 HEADER hdf5.h LIBRARY hdf5 SUFFIX hdf5/serial PACKAGE libhdf5-dev)
+
+if(JAMPA_TESTS)
+  jampa_need(cmocka HEADER cmocka.h LIBRARY cmocka PACKAGE libcmocka-dev)
+endif()
+
+if(missing_packages)
+  list(JOIN missing_packages " " missing_packages)
+  message(FATAL_ERROR "System libraries are missing. On Debian or Ubuntu, install them with\n"
+                      "  sudo apt install ${missing_packages}\n")
+endif()
+
+# A few routines in OpenBLAS's archive need Fortran's run-time library.
+find_library(fortran_LIBRARY NAMES libgfortran.so.5 gfortran)
+if(fortran_LIBRARY)
+  target_link_libraries(fast::openblas INTERFACE ${fortran_LIBRARY})
+endif()
