@@ -14,7 +14,7 @@ extern "C" {
 typedef struct jampa_finite_psat_options {
     double margin;
     int64_t size;        /* N, from 1 to 1e7 */
-    int64_t constraints; /* M, up to 1e15; or -1, the default, to use alpha */
+    int64_t constraints; /* M, up to 1e12; or -1, the default, to use alpha */
     double alpha;        /* NaN, the default, to use constraints */
     int steps;           /* these two govern the large-N value at a negative margin */
     double tolerance;

@@ -7,15 +7,11 @@
 #include "models/symmetric.h"
 
 bool jp_is_structured(const jampa_patterns *patterns);
+
+/* Checks the margin too, since a spectrum sets its scale. */
 jampa_status jp_check_patterns(const jampa_patterns *patterns, double margin, jampa_call *call);
 
 /* The ansatz with no steps, for patterns of any kind, plain ones too. */
-typedef struct {
-    jp_symmetric sat;
-    jp_symmetric unsat; /* NaN where it is not known */
-    double lower_bound; /* the rate at which one given point satisfies every pattern */
-} jp_rates;
-
 jp_symmetric jp_patterns_threshold(const jampa_patterns *patterns, double margin, bool jammed);
 jp_rates jp_patterns_rates(const jampa_patterns *patterns, double margin, double alpha);
 

@@ -48,7 +48,7 @@ static jampa_status check_threshold(const jampa_threshold_options *options, jamp
                         call);
 }
 
-static jampa_status check_psat(const jampa_psat_options *options, jampa_call *call) {
+jampa_status jp_check_psat(const jampa_psat_options *options, jampa_call *call) {
     jampa_status status = jp_check_alpha(options->alpha, call);
     if (status != JAMPA_OK) {
         return status;
@@ -66,7 +66,7 @@ static bool is_only_bounded(double margin, const jampa_patterns *patterns) {
     return margin < 0 && jp_is_structured(patterns);
 }
 
-static jampa_status judge(double error, double allowed, jampa_call *call) {
+jampa_status jp_check_rounding(double error, double allowed, jampa_call *call) {
     if (error > allowed) {
         return jp_fail(call, JAMPA_INACCURATE,
                        "rounding leaves an error of %.2g, above the tolerance; give a larger one",
@@ -115,7 +115,7 @@ static jampa_status solve_threshold(const jampa_threshold_options *options,
     set_flat_order(order, flat);
     result->status = needs_steps(options->margin, options->steps, &options->patterns)
                          ? stepped_threshold(options, flat, result, order, call)
-                         : judge(flat.error, options->tolerance * flat.value, call);
+                         : jp_check_rounding(flat.error, options->tolerance * flat.value, call);
     return result->status;
 }
 
@@ -132,10 +132,10 @@ static jampa_status solve_psat(const jampa_psat_options *options, jampa_psat_res
                             .method = bounded ? JAMPA_METHOD_UPPER_BOUND : JAMPA_METHOD_EXACT};
     set_flat_order(order, flat.sat);
     jp_symmetric rate = flat.sat.value < 0 ? flat.sat : flat.unsat;
-    double size = rate.value < 0 ? fmax(-rate.value, fabs(rate.t) / 2) : INFINITY;
+    double size = rate.value < 0 ? fmax(-rate.value, fabs(rate.entropy)) : INFINITY;
     result->status = needs_steps(options->margin, options->steps, &options->patterns)
                          ? stepped_psat(options, flat.sat, result, order, call)
-                         : judge(result->error, options->tolerance * size, call);
+                         : jp_check_rounding(result->error, options->tolerance * size, call);
     return result->status;
 }
 
@@ -202,7 +202,7 @@ static jampa_status psat_row(size_t index, int worker, void *data, jampa_call *c
 static jampa_status run_psats(size_t count, psat_rows rows, jampa_call *call) {
     jampa_status worst = JAMPA_OK;
     for (size_t i = count; i-- > 0;) {
-        jampa_status status = check_psat(&rows.options[i], call);
+        jampa_status status = jp_check_psat(&rows.options[i], call);
         rows.results[i] = (jampa_psat_result){.log_psat_per_n = NAN,
                                               .log_punsat_per_n = NAN,
                                               .lower_bound = NAN,

@@ -67,7 +67,8 @@ jp_tilted jp_point_tilt(double margin, double t) {
     long double exponent = sigma * sigma * u_less_1 * (u + 1) / 2;
     long double rounding = LDBL_EPSILON * (8 + 2 * sigma * sigma);
     long double share; /* exp(exponent) · u over the mean */
-    jp_tilted at = {.error = k.error + (double)rounding};
+    jp_tilted at = jp_isotropic(t);
+    at.error = k.error + (double)rounding;
     if (fabs(t) * (1 + margin * margin) < series_limit) {
         long double change = t == 0 ? 0 : small_s_series(sigma, expm1l(t));
         at.log_mean = log1pl(change);
@@ -90,7 +91,8 @@ jp_tilted jp_point_tilt(double margin, double t) {
         at.error = k.error + (double)(rounding * (1 + 1 / fabsl(at.log_mean)));
     }
     at.pull = share * k.k2;
-    at.pull_growth = k.k2 > 0 ? (double)(1 - (k.k4 / k.k2 - at.pull) / 2) : 1;
+    /* For large x the difference cancels, and the pull is x² + 1. */
+    at.pull_growth = (double)(x > 30 ? -x * x / (1 + x * x) : 1 - (k.k4 / k.k2 - at.pull) / 2);
     return at;
 }
 

@@ -37,9 +37,10 @@ static jp_tangent imbalance(double t, void *data) {
 static jp_tangent ratio_imbalance(double t, void *data) {
     search *state = data;
     state->at = state->law->tilt(state->law->data, t);
-    long double ratio = state->at.pull * t / (-2 * state->at.log_mean);
+    long double ratio = state->at.pull * state->at.entropy / -state->at.log_mean;
     double value = log1p((double)(ratio - 1)) / t;
-    double slope = (state->at.pull_growth + (double)(1 - ratio) / t - value) / t;
+    double rise = (double)((1 - ratio) * state->at.entropy_slope / state->at.entropy);
+    double slope = (state->at.pull_growth + rise - value) / t;
     return settle(state, value, slope, 2 * state->at.error / t);
 }
 
@@ -49,6 +50,7 @@ static jp_symmetric located(const search *state, double t, long double value, do
                           .error = error + DBL_EPSILON * fabs((double)value),
                           .s = expm1(t),
                           .t = t,
+                          .entropy = (double)state->at.entropy,
                           .t_error = fmin(2 * t_error, fabs(t)) + DBL_EPSILON * fabs(t)};
 }
 
@@ -57,7 +59,7 @@ static jp_symmetric first_order_threshold(const jp_cost_law *law, jp_tilted orig
     double start = fmin(law->greatest_t / 2, origin.pull_growth * (5 + 4 * origin.pull_growth));
     double t = jp_falling_root(ratio_imbalance, &state,
                                (jp_root_search){0, law->greatest_t, start, t_tolerance, 0});
-    long double value = t / (-2 * state.at.log_mean);
+    long double value = state.at.entropy / -state.at.log_mean;
     return located(&state, t, value, (double)value * state.at.error);
 }
 
@@ -76,7 +78,7 @@ static jp_symmetric minimum_between(const jp_cost_law *law, double load, double 
     double t =
         jp_falling_root(imbalance, &state, (jp_root_search){low, high, start, t_tolerance, 0});
     long double second = load * state.at.log_mean;
-    jp_symmetric found = located(&state, t, t / 2.0L + second, 0);
+    jp_symmetric found = located(&state, t, state.at.entropy + second, 0);
     found.error += (double)fabsl(second) * state.at.error;
     found.value = fmin(found.value, 0);
     return found;

@@ -8,7 +8,10 @@
  *
  * and t < 0 gives P(UNSAT) below the threshold of a convex problem. The slope in t is
  * (1 − load · pull)/2, with pull = (1 + s)⟨F⟩ under the weight exp(−sF/2). The pull of a law must
- * rise and then fall, or only fall: there is then at most one minimum besides t = 0. */
+ * rise and then fall, or only fall: there is then at most one minimum besides t = 0.
+ *
+ * Coloured patterns have another entropy than t/2. In general the pull is minus the ratio of the
+ * two terms' slopes. */
 #ifndef JP_SYMMETRIC_H
 #define JP_SYMMETRIC_H
 
@@ -16,11 +19,18 @@
 
 /* Long doubles, since just above the threshold the rate is a small difference. */
 typedef struct {
+    long double entropy;
+    double entropy_slope;
     long double log_mean; /* log⟨exp(−sF/2)⟩ */
     long double pull;
     double pull_growth; /* d log(pull)/dt */
-    double error;       /* relative, of log_mean and pull */
+    double error;       /* relative, of log_mean/entropy and of pull */
 } jp_tilted;
+
+/* The usual entropy, for a law to fill in the rest. */
+static inline jp_tilted jp_isotropic(double t) {
+    return (jp_tilted){.entropy = t / 2.0L, .entropy_slope = 0.5};
+}
 
 typedef struct {
     jp_tilted (*tilt)(const void *data, double t);
@@ -35,7 +45,14 @@ typedef struct {
     double s;     /* where the minimum is; 0 at a second-order transition, or for a rate of 0 */
     double t;
     double t_error; /* absolute */
+    double entropy; /* the rate's first term there */
 } jp_symmetric;
+
+typedef struct {
+    jp_symmetric sat;
+    jp_symmetric unsat; /* NaN where it is not known */
+    double lower_bound; /* the rate at which the best fixed point satisfies every constraint */
+} jp_rates;
 
 /* The threshold load of the ordinary Parisi ansatz (s = 0) or of the jammed one. */
 jp_symmetric jp_symmetric_threshold(const jp_cost_law *law, bool jammed);
