@@ -34,7 +34,7 @@ typedef struct {
 
 typedef struct {
     const char *label; /* in gnuplot's markup, so never users' text */
-    bool log;          /* unless no value is positive */
+    bool log;          /* if the values span enough for it */
     bool reversed;
     double from, to; /* equal: fitted to the points */
 } axis;

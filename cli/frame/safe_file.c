@@ -75,9 +75,7 @@ jampa_status safe_file_open(safe_file *file, const char *path) {
     }
     int cause = open_beside(file, path);
     if (cause) {
-        free(file->path);
-        free(file->partial);
-        *file = (safe_file){0};
+        (void)safe_file_close(file, FILE_DISCARD);
         return refuse(path, cause);
     }
     return JAMPA_OK;
@@ -94,11 +92,8 @@ jampa_status safe_file_check(const char *path) {
 }
 
 int safe_file_close(safe_file *file, file_fate fate) {
-    if (!file->stream) {
-        return 0;
-    }
-    int cause = fclose(file->stream) == 0 ? 0 : errno;
-    if (file->partial) {
+    int cause = !file->stream || fclose(file->stream) == 0 ? 0 : errno;
+    if (file->stream && file->partial) {
         if (fate == FILE_WHOLE && cause == 0 && rename(file->partial, file->path) != 0) {
             cause = errno;
         }

@@ -47,14 +47,20 @@ static void write_string(FILE *stream, const char *text, bool is_format) {
     free(line);
 }
 
-static bool any_positive(const figure *plot, char name) {
-    bool any = false;
+/* A logarithmic axis has ticks at powers of ten, so it needs some of them. */
+static bool spans_decades(const figure *plot, char name) {
+    const double least_ratio = 20;
+    double least = INFINITY, most = 0;
     for (const series *line = plot->series; line < plot->series + plot->series_count; line++) {
         for (const point *each = line->points; each < line->points + line->count; each++) {
-            any |= (name == 'x' ? each->x : each->y) > 0;
+            double value = name == 'x' ? each->x : each->y;
+            if (value > 0 && isfinite(value)) {
+                least = fmin(least, value);
+                most = fmax(most, value);
+            }
         }
     }
-    return any;
+    return most >= least_ratio * least;
 }
 
 static void write_axis(FILE *stream, const figure *plot, char name) {
@@ -62,7 +68,7 @@ static void write_axis(FILE *stream, const figure *plot, char name) {
     (void)fprintf(stream, "set %clabel ", name);
     write_string(stream, along->label ? along->label : "", false);
     (void)fputc('\n', stream);
-    if (along->log && any_positive(plot, name)) {
+    if (along->log && spans_decades(plot, name)) {
         (void)fprintf(stream, "set logscale %c\nset format %c '%%h'\n", name, name);
     }
     if (along->from != along->to) {
@@ -189,6 +195,9 @@ static void write_frame(FILE *stream, const figure *plot) {
                 "set grid lt 1 lw 0.5 lc rgb '#e6e6e6'\nset key samplen 2 spacing 1.15\n"
                 "set boxwidth 0.7 relative\nset errorbars 0.6\n",
                 stream);
+    if (plot->series_count == 1 && !plot->series[0].name[0]) {
+        (void)fputs("unset key\n", stream);
+    }
     if (plot->title) {
         (void)fputs("set title noenhanced ", stream);
         write_string(stream, plot->title, false);

@@ -69,7 +69,6 @@ static jampa_status open_stream(table *rows, const char *path) {
 
 jampa_status table_create(table **rows, const char *path, table_format format,
                           const column *columns) {
-    static const format_writer *const writers[] = {&aligned_writer, &csv_writer, &json_writer};
     *rows = NULL;
     jampa_status status = table_format_for(path, &format);
     if (status) {
@@ -79,7 +78,9 @@ jampa_status table_create(table **rows, const char *path, table_format format,
     if (!made) {
         return out_of_memory();
     }
-    made->writer = writers[format];
+    made->writer = format == FORMAT_CSV    ? &csv_writer
+                   : format == FORMAT_JSON ? &json_writer
+                                           : &aligned_writer;
     for (; made->sheet.width < MAX_COLUMNS && columns->key; columns++) {
         made->sheet.columns[made->sheet.width++] = *columns;
     }

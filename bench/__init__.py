@@ -1,0 +1,1 @@
+"""Speed measurements: one module an area in areas/, and one page from them all."""

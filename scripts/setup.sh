@@ -1,0 +1,74 @@
+# shellcheck shell=bash
+# What the project's scripts share. Set $root first. Every message goes to standard error.
+: "${root:?}"
+
+say() {
+    echo "jampa: $*" >&2
+}
+
+# Runs a command, and shows its output only if it fails.
+quietly() {
+    local log
+    log=$("$@" 2>&1 </dev/null) || {
+        echo "$log" >&2
+        return 1
+    }
+}
+
+# missing_packages GROUP...
+missing_packages() {
+    local group package substitute
+    while read -r group package substitute; do
+        [[ -n $group && " $* " == *" $group "* ]] || continue
+        [[ -n $substitute ]] && command -v "$substitute" >/dev/null && continue
+        [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] ||
+            echo "$package"
+    done <"$root/scripts/packages.txt"
+}
+
+# install_packages GROUP...
+install_packages() {
+    local missing as_root=()
+    mapfile -t missing < <(missing_packages "$@")
+    ((${#missing[@]})) || return 0
+    if ! command -v apt-get >/dev/null; then
+        say "this needs your system's versions of these Debian packages: ${missing[*]}"
+        return 0
+    fi
+    if ((EUID != 0)); then
+        as_root=(sudo)
+        if ! command -v sudo >/dev/null; then
+            say "packages are missing. As root, run: apt-get install ${missing[*]}"
+            return 1
+        fi
+    fi
+    say "installing ${missing[*]}"
+    quietly "${as_root[@]}" apt-get update || say "trying with the package lists as they are"
+    quietly "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -y --no-install-recommends "${missing[@]}"
+}
+
+# build FOLDER CMAKE_OPTION...
+build() {
+    local folder=$root/$1
+    shift
+    say "building in $folder"
+    quietly cmake -S "$root" -B "$folder" -DCMAKE_BUILD_TYPE=Release -DJAMPA_SANITIZE=OFF "$@" &&
+        quietly cmake --build "$folder" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}"
+}
+
+# use_python GROUP...: puts an environment with those groups' requirements first on the path.
+# It is .venv, unless JAMPA_VENV names another.
+use_python() {
+    local venv=${JAMPA_VENV:-$root/.venv} group wanted
+    install_packages python
+    [[ -x $venv/bin/pip ]] || python3 -m venv "$venv" >&2
+    export PATH=$venv/bin:$PATH
+    for group in "$@"; do
+        wanted=$root/scripts/requirements-$group.txt
+        cmp -s "$wanted" "$venv/$group.installed" && continue
+        say "installing into $venv: $(xargs <"$wanted")"
+        quietly python -m pip install -r "$wanted"
+        cp "$wanted" "$venv/$group.installed"
+    done
+}
