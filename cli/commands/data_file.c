@@ -1,0 +1,60 @@
+#include "commands/data_file.h"
+
+#include "frame/progress.h"
+#include "frame/ranks.h"
+
+#include <string.h>
+
+const option labels_option = {
+    .name = "labels",
+    .kind = OPTION_INPUT_FILE,
+    .value = "NAME|FILE",
+    .help = "a column (by name or number), an array, or another file; by default the one called "
+            "label, class, target or y"};
+
+const option features_option = {
+    .name = "features",
+    .kind = OPTION_TEXT,
+    .value = "NAME",
+    .help = "the array (by default X, or the only matrix), or a list of columns such as a,c:f"};
+
+const option ignore_option = {
+    .name = "ignore", .kind = OPTION_TEXT, .value = "COLUMNS", .help = "columns to leave out"};
+
+const option classes_option = {.name = "classes",
+                               .kind = OPTION_TEXT,
+                               .value = "A,B",
+                               .help = "the classes to keep; rest gathers those not named"};
+
+const option no_intercept_option = {
+    .name = "no-intercept", .kind = OPTION_FLAG, .help = "make the plane pass through the origin"};
+
+static void print_notes(const char *notes) {
+    progress_clear();
+    while (*notes) {
+        int length = (int)strcspn(notes, "\n");
+        (void)fprintf(stderr, "jampa: note: %.*s\n", length, notes);
+        notes += length + 1;
+    }
+}
+
+jampa_status read_data_file(const invocation *run, const char *path, dataset *data) {
+    dataset_request request = {.path = path,
+                               .labels = arg_text(run, "labels"),
+                               .features = arg_text(run, "features"),
+                               .ignore = arg_text(run, "ignore"),
+                               .classes = arg_text(run, "classes"),
+                               .groups = arg_text(run, "groups")};
+    read_problem problem;
+    if (!dataset_read(&request, data, &problem)) {
+        return complain(problem.status, "%s", problem.message);
+    }
+    if (!arg_given(run, "quiet") && ranks_is_writer()) {
+        print_notes(data->notes);
+    }
+    return JAMPA_OK;
+}
+
+const char *class_name(const dataset *data, int32_t class) {
+    return class == JAMPA_REST ? "rest" : data->classes.names[class];
+}
