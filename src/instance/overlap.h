@@ -3,7 +3,7 @@
 #ifndef JP_OVERLAP_H
 #define JP_OVERLAP_H
 
-#include <jampa/common.h>
+#include "instance/record.h"
 
 typedef struct {
     double goal;         /* stop at a margin above this; NaN to find the best */
@@ -20,5 +20,15 @@ bool jp_overlap_is_exact(size_t count, size_t dimension);
 jampa_status jp_overlap_patterns(size_t count, size_t dimension, const double *patterns,
                                  const jp_overlap_options *options, double *direction,
                                  double *margin, jampa_call *call);
+
+/* What the proof that a data set is not separable showed besides. */
+typedef struct {
+    bool surrounded; /* the origin is inside a simplex of the points that fills the live columns */
+    bool from_gram;  /* a Gram matrix had digits enough */
+} jp_overlap_facts;
+
+/* For any data set that is not separable: tightens the record, within the span of the points. */
+jampa_status jp_overlap(jp_record *record, const jp_overlap_options *options,
+                        jp_overlap_facts facts, jampa_call *call);
 
 #endif

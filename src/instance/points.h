@@ -1,0 +1,76 @@
+/* A user's rows as signed points z = ±(x − shift) × scale, of size about 1, without a copy. The
+ * scale is a power of two and the shift is one that subtracts exactly, so z has no rounding. */
+#ifndef JP_POINTS_H
+#define JP_POINTS_H
+
+#include "instance/twofold.h"
+
+#include <jampa/margin.h>
+
+/* Without an intercept all points make one side. With one, side 1 is the negative class. */
+typedef struct {
+    size_t count, dimension;
+    size_t sides, side_count[2];
+    const double *features;
+    uint32_t *rows;
+    int8_t *signs;
+    double scale;
+    double *shift;
+    double *extent;  /* of each column: the largest |z| */
+    double *mean[2]; /* of z on each side */
+    double *least[2], *most[2];
+    size_t live_columns; /* with an extent above 0 */
+} jp_points;
+
+/* The plane z·w ± offset = level, with the sign of the side. */
+typedef struct {
+    jp_twofold_vector w;
+    jp_twofold offset;
+    double level;
+} jp_plane;
+
+/* The most that a plane fails each side by, with rounding added, and the points that it fails so.
+ */
+typedef struct {
+    double slack[2];
+    size_t point[2];
+} jp_worst;
+
+jampa_status jp_points_open(jp_points *points, const jampa_data *data,
+                            const jampa_margin_options *options, jampa_call *call);
+void jp_points_close(jp_points *points);
+
+static inline size_t jp_points_side(const jp_points *points, size_t i) {
+    return points->sides == 2 && points->signs[i] < 0;
+}
+
+static inline double jp_side_sign(size_t side) {
+    return side ? -1 : 1;
+}
+
+/* Columns [begin, end) of a point, at the start of `z`. */
+void jp_points_load(const jp_points *points, size_t i, size_t begin, size_t end, double *z);
+
+/* The mean of the sides' means: the direction that a first guess at w would take. */
+void jp_points_middle(const jp_points *points, double *middle);
+
+/* What moves a point on side 0 to where the sides are centred on the origin; 0 for one side. */
+static inline double jp_points_centre(const jp_points *points, size_t column) {
+    return points->sides == 2 ? (points->mean[0][column] - points->mean[1][column]) / 2 : 0;
+}
+
+/* A bound on the sum of the magnitudes of the terms of any z·w. */
+double jp_points_reach(const jp_points *points, const double *w);
+
+jp_twofold jp_twofold_dot(size_t count, const double *z, jp_twofold_vector w);
+void jp_twofold_axpy(size_t count, jp_twofold a, const double *z, jp_twofold_vector sum);
+
+/* level − z·w ∓ offset for every point. The slacks near 0 or near the worst are recomputed in
+ * twofold precision. `scratch` holds one point. */
+jampa_status jp_points_slacks(const jp_points *points, const jp_plane *plane, double *slacks,
+                              jp_worst *worst, double *scratch, jampa_call *call);
+
+/* A margin that the plane's direction is sure to attain, in the points' units. */
+double jp_points_attained(const jp_points *points, const jp_plane *plane, const jp_worst *worst);
+
+#endif
