@@ -42,6 +42,24 @@ bool jp_carry_on(jampa_call *call, double fraction) {
     return !call || !call->progress || call->progress(fraction, call->user);
 }
 
+static bool report_stage(double fraction, void *user) {
+    jp_stage *stage = user;
+    return jp_carry_on(stage->outer, stage->from + fraction * (stage->to - stage->from));
+}
+
+jampa_call *jp_stage_begin(jp_stage *stage, jampa_call *outer, double from, double to) {
+    *stage = (jp_stage){
+        .call = {.threads = outer ? outer->threads : 0, .progress = report_stage, .user = stage},
+        .outer = outer,
+        .from = from,
+        .to = to};
+    return &stage->call;
+}
+
+jampa_status jp_stage_end(const jp_stage *stage, jampa_status status) {
+    return status == JAMPA_OK ? status : jp_fail(stage->outer, status, "%s", stage->call.message);
+}
+
 static int thread_budget(const jampa_call *call) {
     int cores = omp_get_num_procs();
     int asked = call && call->threads > 0 ? call->threads : omp_get_max_threads();

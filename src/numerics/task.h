@@ -20,6 +20,18 @@ static inline jampa_status jp_worse(jampa_status a, jampa_status b) {
 /* Reports progress. False means stop, and return JAMPA_CANCELLED. */
 bool jp_carry_on(jampa_call *call, double fraction);
 
+/* A part of a call that covers the fractions [from, to] of its progress. */
+typedef struct {
+    jampa_call call; /* pass this one on */
+    jampa_call *outer;
+    double from, to;
+} jp_stage;
+
+jampa_call *jp_stage_begin(jp_stage *stage, jampa_call *outer, double from, double to);
+
+/* Hands the stage's message to the outer call, and returns `status`. */
+jampa_status jp_stage_end(const jp_stage *stage, jampa_status status);
+
 /* One item of a loop. Its `call` is its own, for messages, progress and inner loops. `worker` is
  * below jp_workers(), and no two items hold the same one at once, so it can index scratch space. */
 typedef jampa_status (*jp_item)(size_t index, int worker, void *data, jampa_call *call);
