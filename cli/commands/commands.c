@@ -4,6 +4,7 @@
 const command *const all_commands[] = {
     &threshold_command,
     &psat_command,
+    &margin_command,
     NULL,
 };
 // clang-format on

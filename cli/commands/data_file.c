@@ -1,5 +1,6 @@
 #include "commands/data_file.h"
 
+#include "commands/shared.h"
 #include "frame/progress.h"
 #include "frame/ranks.h"
 
@@ -28,6 +29,13 @@ const option classes_option = {.name = "classes",
 
 const option no_intercept_option = {
     .name = "no-intercept", .kind = OPTION_FLAG, .help = "make the plane pass through the origin"};
+
+const option one_seed_option = {.name = "seed",
+                                .kind = OPTION_INTEGERS,
+                                .single = true,
+                                .most = MOST_SEED,
+                                .value = "S",
+                                .help = "of the random numbers; the default is fixed"};
 
 static void print_notes(const char *notes) {
     progress_clear();

@@ -33,7 +33,7 @@ const option tolerance_option = {.name = "tolerance",
 
 const option seed_option = {.name = "seed",
                             .kind = OPTION_INTEGERS,
-                            .most = 999999999999999, /* a double holds and prints all of these */
+                            .most = MOST_SEED,
                             .value = "S",
                             .help = "of the random numbers; the default is fixed"};
 

@@ -7,6 +7,8 @@
 extern const option margin_option; /* required */
 extern const option steps_option, ansatz_option, tolerance_option, seed_option;
 
+#define MOST_SEED 999999999999999 /* a double holds and prints every seed up to this */
+
 #define MARGIN_COLUMN                                                                              \
     { "margin", "the margin σ", "margin σ" }
 #define ALPHA_COLUMN                                                                               \
