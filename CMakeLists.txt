@@ -3,6 +3,7 @@ project(jampa VERSION 0.1.0 LANGUAGES C
         DESCRIPTION "Thresholds, P(SAT), ground states and structure in data by the jammed Parisi ansatz")
 
 option(JAMPA_TESTS "Build the C tests" OFF)
+option(JAMPA_MPI "Build jampa-mpi, the command for clusters" OFF)
 option(JAMPA_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
 option(JAMPA_STATIC_DEPENDENCIES "Link the command to static archives, so that it starts faster" ON)
 
@@ -62,6 +63,16 @@ function(jampa_executable target name ranks)
   add_dependencies(${target} jampa_read_modules)
 endfunction()
 jampa_executable(jampa_command jampa cli/ranks/single.c)
+if(JAMPA_MPI)
+  find_package(MPI COMPONENTS C)
+  if(NOT MPI_C_FOUND)
+    message(FATAL_ERROR "JAMPA_MPI needs MPI. On Debian or Ubuntu, install it with\n"
+                        "  sudo apt install mpich libmpich-dev\n")
+  endif()
+  jampa_executable(jampa_mpi jampa-mpi cli/ranks/mpi.c)
+  target_link_libraries(jampa_mpi PRIVATE MPI::MPI_C)
+  install(TARGETS jampa_mpi)
+endif()
 
 if(JAMPA_TESTS)
   enable_testing()

@@ -1,4 +1,5 @@
 #include "commands/commands.h"
+#include "commands/finite.h"
 #include "commands/order.h"
 #include "commands/patterns.h"
 #include "commands/shared.h"
@@ -7,13 +8,6 @@
 
 /* The bound is a closed form, so rounding is its only error. */
 static const double bound_error = 1e-13;
-
-static const option alpha_option = {.name = "alpha",
-                                    .kind = OPTION_NUMBERS,
-                                    .value = "ALPHA",
-                                    .symbol = "α",
-                                    .required = true,
-                                    .help = "constraints per variable"};
 
 static const layout rates = {
     .columns = COLUMNS(
@@ -67,7 +61,10 @@ static jampa_status run_psat(invocation *run) {
     jampa_patterns patterns;
     jampa_status status = read_patterns(run, &patterns);
     status = status ? status : require_jammed(run);
-    if (status == JAMPA_OK) {
+    status = status ? status : check_sizes(run);
+    if (status == JAMPA_OK && arg_given(run, "size")) {
+        status = run_finite_psat(run, &patterns);
+    } else if (status == JAMPA_OK) {
         status = arg_given(run, "order-parameter")
                      ? run_order_parameter(run, &orders, &job, compute_order, &patterns)
                      : run_sweep(run, &rates, &job, &patterns);
@@ -82,13 +79,18 @@ const command psat_command = {
     .description = "The rate (1/N) log P(SAT) for αN random patterns in N dimensions. It is 0 up "
                    "to the threshold α_c and negative beyond. A fixed number of steps gives an "
                    "upper bound on it. The tolerance is relative to the larger of the rate and "
-                   "its first term, since the rate itself vanishes at α_c.",
-    .options = OPTIONS(&margin_option, &alpha_option, &steps_option, &ansatz_option,
-                       &tolerance_option, &order_option, &spectrum_option, &ball_option),
-    .layouts = LAYOUTS(&rates, &orders),
+                   "its first term, since the rate itself vanishes at α_c.\n"
+                   "With --size it gives the probability itself: exactly for plain patterns at a "
+                   "margin of 0 or more, and as N times the rate otherwise.",
+    .options =
+        OPTIONS(&margin_option, &alpha_option, &size_option, &constraints_option, &steps_option,
+                &ansatz_option, &tolerance_option, &order_option, &spectrum_option, &ball_option),
+    .layouts = LAYOUTS(&rates, &finite_layout, &orders),
     .examples = EXAMPLES({"psat --margin -1.5 --alpha 40", "The exact rate."},
                          {"psat --margin -1,-0.5,0 --alpha 0:20:0.25 --steps 0 --plot rates.pdf",
                           "Curves like those of the paper's Figure 2."},
+                         {"psat --margin 0.5 --size 100 --constraints 200",
+                          "The exact probability for 200 patterns in 100 dimensions."},
                          {"psat --margin 0.5 --alpha 2 --spectrum 0.1,1.9",
                           "Patterns with two scales of variance."}),
     .run = run_psat};

@@ -4,6 +4,8 @@
 
 #include "frame/invocation.h"
 
+#include <jampa/team.h>
+
 /* Enough rows for warm starts and many threads, and few enough to see them arrive. It is fixed,
  * so that no result depends on the machine. */
 enum { USUAL_BATCH = 256 };
@@ -15,6 +17,9 @@ typedef struct sweep {
     void (*describe)(const invocation *run, const void *context, void *options);
     /* Must check every row before it first reports progress. */
     jampa_status (*compute)(size_t count, const void *options, void *results, jampa_call *call);
+    /* Null, or a way for all processes to work on one row. Otherwise they take different rows. */
+    jampa_status (*compute_in_team)(const void *options, const jampa_team *team, void *result,
+                                    jampa_call *call);
     /* Puts and ends one row or several. */
     void (*report)(invocation *run, const void *options, const void *result);
 } sweep;

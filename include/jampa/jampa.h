@@ -9,6 +9,8 @@
 #include <jampa/gaps.h>
 #include <jampa/margin.h>
 #include <jampa/perceptron.h>
+#include <jampa/simulate.h>
 #include <jampa/spins.h>
+#include <jampa/team.h>
 
 #endif

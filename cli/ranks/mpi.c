@@ -1,0 +1,95 @@
+/* MPI ranks share the work, and rank 0 writes. MPI's default handler ends the job on any error of
+ * its own, so its calls are not checked. */
+#include "frame/ranks.h"
+#include "frame/sweep.h"
+
+#include <mpi.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+enum { WRITER = 0 };
+
+/* A rank that waits sleeps between polls. MPI would spin, on a core that others' threads want. */
+static const struct timespec nap = {.tv_nsec = 200000};
+
+static jampa_team team;
+
+static void reduce(void *values, size_t count, MPI_Datatype type, MPI_Op operation) {
+    MPI_Request request;
+    MPI_Iallreduce(MPI_IN_PLACE, values, (int)count, type, operation, MPI_COMM_WORLD, &request);
+    for (int done = 0; MPI_Request_get_status(request, &done, MPI_STATUS_IGNORE), !done;) {
+        (void)nanosleep(&nap, NULL);
+    }
+    MPI_Wait(&request, MPI_STATUS_IGNORE);
+}
+
+static void sum(double *values, size_t count, void *user) {
+    (void)user;
+    reduce(values, count, MPI_DOUBLE, MPI_SUM);
+}
+
+void ranks_start(void) {
+    int provided;
+    MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &provided);
+    MPI_Comm_rank(MPI_COMM_WORLD, &team.rank);
+    MPI_Comm_size(MPI_COMM_WORLD, &team.size);
+    team.sum = sum;
+}
+
+void ranks_finish(void) {
+    MPI_Finalize();
+}
+
+bool ranks_is_writer(void) {
+    return team.rank == WRITER;
+}
+
+jampa_status ranks_agree(jampa_status status) {
+    int worst = (int)status;
+    reduce(&worst, 1, MPI_INT, MPI_MAX);
+    return (jampa_status)worst;
+}
+
+/* The worst status, with the message of the first rank that has it. */
+static jampa_status agree_with_message(jampa_status status, jampa_call *call) {
+    int worst[] = {(int)status, team.rank};
+    reduce(worst, 1, MPI_2INT, MPI_MAXLOC);
+    if (worst[0] != JAMPA_OK) {
+        MPI_Bcast(call->message, JAMPA_MESSAGE_SIZE, MPI_CHAR, worst[1], MPI_COMM_WORLD);
+    }
+    return (jampa_status)worst[0];
+}
+
+static jampa_status share_each_row(const sweep *job, size_t count, const char *options,
+                                   char *results, jampa_call *call) {
+    jampa_status worst = JAMPA_OK;
+    for (size_t i = 0; i < count && has_result(worst); i++) {
+        jampa_status status = job->compute_in_team(options + i * job->options_size, &team,
+                                                   results + i * job->result_size, call);
+        worst = worse(worst, agree_with_message(status, call));
+    }
+    return worst;
+}
+
+/* Each rank takes a run of neighbouring rows, for the sake of warm starts. The other rows' bytes
+ * are zeros, so a bitwise OR gathers them all. */
+static jampa_status deal_rows(const sweep *job, size_t count, const char *options, char *results,
+                              jampa_call *call) {
+    size_t first = count * (size_t)team.rank / (size_t)team.size;
+    size_t end = count * ((size_t)team.rank + 1) / (size_t)team.size;
+    size_t size = job->result_size;
+    memset(results, 0, first * size);
+    memset(results + end * size, 0, (count - end) * size);
+    jampa_status status = first == end
+                              ? JAMPA_OK
+                              : job->compute(end - first, options + first * job->options_size,
+                                             results + first * size, call);
+    reduce(results, count * size, MPI_BYTE, MPI_BOR);
+    return agree_with_message(status, call);
+}
+
+jampa_status ranks_compute(const sweep *job, size_t count, const void *options, void *results,
+                           jampa_call *call) {
+    return (job->compute_in_team ? share_each_row : deal_rows)(job, count, options, results, call);
+}
