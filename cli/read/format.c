@@ -1,6 +1,7 @@
 #include "format.h"
 
 #include "npy.h"
+#include "words.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -21,7 +22,8 @@ static const signature SIGNATURES[] = {
     {"PK\x03\x04", "npz", NULL},
     {"PK\x05\x06", "npz", NULL},
     {"MATLAB 5.0 MAT", "mat", NULL},
-    {"MATLAB 7.3 MAT", "mat", NULL},
+    {"MATLAB 7.3 MAT", "hdf5", NULL},
+    {"MATLAB 7.0 MAT", "hdf5", NULL},
     {"\x89HDF\r\n", "hdf5", NULL},
     {"\xff\xfe", NULL, "UTF-16 text; save it as UTF-8"},
     {"\xfe\xff", NULL, "UTF-16 text; save it as UTF-8"},
@@ -36,6 +38,8 @@ static const signature SIGNATURES[] = {
     {"# Created by Octave", NULL, "Octave's text format; write it with save -v7"},
     {"```", NULL, "wrapped in a Markdown code fence; delete the ``` lines"},
 };
+
+static const char *const BINARY_ENDINGS[] = {".npy", ".npz", ".mat", ".h5", ".hdf5", NULL};
 
 static const signature *signature_of(const char *start, size_t size) {
     for (size_t i = 0; i < sizeof SIGNATURES / sizeof *SIGNATURES; i++) {
@@ -92,8 +96,14 @@ bool format_open(container *file, const report *to) {
         return REFUSE(to, "%s", strerror(errno));
     }
     char start[32];
-    const signature *found = signature_of(start, fread(start, 1, sizeof start, stream));
+    size_t size = fread(start, 1, sizeof start, stream);
     (void)fclose(stream);
+    const signature *found = signature_of(start, size);
+    const char *ending = strrchr(to->path, '.');
+    if (!found && size < sizeof start && ending && word_among(ending, BINARY_ENDINGS)) {
+        return REFUSE(to, "the file is truncated, with only %zu bytes; save or copy it again",
+                      size);
+    }
     if (!found || !found->module) {
         return true;
     }

@@ -52,7 +52,8 @@ static bool parse_dictionary(const char *text, npy_header *header) {
         return false;
     }
     header->fortran_order = *order == 'T';
-    header->shape.is_numbers = strchr("iufbc", header->type[1]) != NULL;
+    header->shape.is_numbers =
+        strchr("iufbcO", header->type[1]) != NULL; /* or may be meant to be */
     return *order == 'T' || *order == 'F';
 }
 

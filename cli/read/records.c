@@ -8,10 +8,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-    FIRST_CAPACITY = 1 << 18, /* stays in the cache between reading and parsing */
-    LONGEST_RECORD = 1 << 28  /* ten million columns of full precision */
-};
+#ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
+enum { FIRST_CAPACITY = 64 }; /* so that short inputs cross its end */
+#else
+enum { FIRST_CAPACITY = 1 << 18 }; /* stays in the cache between reading and parsing */
+#endif
+
+enum { LONGEST_RECORD = 1 << 28 }; /* ten million columns of full precision */
 
 static bool refill(record_stream *stream, const report *to) {
     size_t kept = stream->end - stream->start;

@@ -9,6 +9,8 @@
 
 enum { ROWS_TO_TELL_AN_INDEX = 8 }; /* a toy feature may well run 1, 2, 3 */
 
+enum { LONGEST_UNIT = 8 };
+
 size_t table_find_column(const table *file, const char *name) {
     for (int any_case = 0; file->names && any_case < 2; any_case++) {
         for (size_t column = 0; column < file->width; column++) {
@@ -115,7 +117,8 @@ static bool is_dressed_number(const char *text) {
         text++;
     }
     const char *rest = text + strspn(text, "0123456789.,' \xc2\xa0");
-    return (isdigit((unsigned char)*text) && !strpbrk(rest, "0123456789")) ||
+    return (isdigit((unsigned char)*text) && !strpbrk(rest, "0123456789") &&
+            strlen(rest) <= LONGEST_UNIT) ||
            strcasecmp(text, "inf") == 0;
 }
 

@@ -127,12 +127,17 @@ static bool take_cells(row_reader *reader, const record *line, double *values) {
     return count == file->width || refuse_ragged(reader, line, count);
 }
 
-#define GROW(pointer, count) grow((void **)&(pointer), count, sizeof *(pointer))
+/* Resizes an array of any type. It is left as it was if there is no memory. */
+#define GROW(pointer, count) grow(&(pointer), count, sizeof *(pointer))
 
-static bool grow(void **pointer, size_t count, size_t size) {
-    void *grown = reallocarray(*pointer, count, size);
-    *pointer = grown ? grown : *pointer;
-    return grown != NULL;
+static bool grow(void *place, size_t count, size_t size) {
+    void *memory;
+    memcpy(&memory, place, sizeof memory);
+    memory = reallocarray(memory, count, size);
+    if (memory) {
+        memcpy(place, &memory, sizeof memory);
+    }
+    return memory != NULL;
 }
 
 /* Large blocks grow by remapping, and their unused part takes no memory. */

@@ -7,7 +7,7 @@
 typedef struct {
     jampa_call *call; /* may be null */
     double total;     /* the sum of the stages' weights */
-    double done, weight;
+    double done;
     jampa_status worst; /* its message stays in the call */
 } jp_stages;
 

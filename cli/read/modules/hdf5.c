@@ -1,9 +1,12 @@
 /* HDF5 files. An array's name is its path in the file. */
-#include "../container.h"
-
-#include <hdf5.h>
+#include "hdf5_matlab.h"
 #include <stdlib.h>
 #include <string.h>
+
+typedef struct {
+    hid_t id;
+    bool is_matlab;
+} hdf5_file;
 
 typedef struct {
     container *file;
@@ -11,20 +14,23 @@ typedef struct {
     bool refused;
 } listing;
 
-static array_entry describe(hid_t set) {
+static array_entry describe(hid_t set, bool is_matlab) {
     array_entry entry = {.rows = 1, .columns = 1};
     hsize_t sizes[H5S_MAX_RANK];
     hid_t space = H5Dget_space(set);
     hid_t type = H5Dget_type(set);
     int rank = H5Sget_simple_extent_dims(space, sizes, NULL);
     for (int i = 0; i < rank; i++) {
-        entry_add_dimension(&entry, (size_t)i, sizes[i]);
+        entry_add_dimension(&entry, (size_t)i, sizes[is_matlab ? rank - 1 - i : i]);
     }
     if (H5Sget_simple_extent_npoints(space) <= 0) {
         entry.rows = 0;
     }
     H5T_class_t kind = H5Tget_class(type);
     entry.is_numbers = kind == H5T_INTEGER || kind == H5T_FLOAT || kind == H5T_ENUM;
+    if (is_matlab) {
+        matlab_describe(set, &entry);
+    }
     (void)H5Tclose(type);
     (void)H5Sclose(space);
     return entry;
@@ -32,10 +38,17 @@ static array_entry describe(hid_t set) {
 
 static herr_t list_link(hid_t root, const char *name, const H5L_info_t *link, void *user) {
     listing *list = user;
-    hid_t object = link->type == H5L_TYPE_HARD ? H5Oopen(root, name, H5P_DEFAULT) : -1;
+    bool is_matlab = ((const hdf5_file *)list->file->handle)->is_matlab;
+    bool hidden = link->type != H5L_TYPE_HARD || (is_matlab && name[0] == '#');
+    hid_t object = hidden ? -1 : H5Oopen(root, name, H5P_DEFAULT);
+    /* A sparse matrix is a group. It is listed so that it can be refused by name. */
+    bool is_array = object >= 0 &&
+                    (H5Iget_type(object) == H5I_DATASET || H5Aexists(object, "MATLAB_sparse") > 0);
+    if (is_array) {
+        list->refused =
+            !container_add(list->file, name, strlen(name), describe(object, is_matlab), list->to);
+    }
     if (object >= 0) {
-        list->refused = H5Iget_type(object) == H5I_DATASET &&
-                        !container_add(list->file, name, strlen(name), describe(object), list->to);
         (void)H5Oclose(object);
     }
     return list->refused ? -1 : 0;
@@ -44,16 +57,16 @@ static herr_t list_link(hid_t root, const char *name, const H5L_info_t *link, vo
 static bool open_file(container *file, const char *path, const report *to) {
     (void)H5dont_atexit(); /* its clean-up prints after a damaged file */
     (void)H5Eset_auto2(H5E_DEFAULT, NULL, NULL);
-    hid_t *id = file->handle = malloc(sizeof *id);
-    if (!id) {
+    hdf5_file *own = file->handle = malloc(sizeof *own);
+    if (!own) {
         return NO_MEMORY(to);
     }
     listing list = {file, to, false};
-    *id = H5Fopen(path, H5F_ACC_RDONLY, H5P_DEFAULT);
-    if (*id >= 0 && H5Lvisit(*id, H5_INDEX_NAME, H5_ITER_INC, list_link, &list) >= 0) {
+    *own = (hdf5_file){H5Fopen(path, H5F_ACC_RDONLY, H5P_DEFAULT), matlab_owns(path)};
+    if (own->id >= 0 && H5Lvisit(own->id, H5_INDEX_NAME, H5_ITER_INC, list_link, &list) >= 0) {
         return true;
     }
-    return !list.refused && REFUSE(to, "the HDF5 file is truncated, damaged or still open for "
+    return !list.refused && REFUSE(to, "the file is truncated, damaged or still open for "
                                        "writing; close it, or save or copy it again");
 }
 
@@ -99,16 +112,30 @@ static bool read_words(hid_t set, hid_t type, const char *name, array *out, cons
     return done;
 }
 
+static bool read_numbers(hid_t set, bool by_columns, const char *name, array *out,
+                         const report *to) {
+    if (by_columns) {
+        *out = (array){.rows = out->columns, .columns = out->rows};
+    }
+    return array_allocate_numbers(out, to) &&
+           (H5Dread(set, H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, out->numbers) >= 0 ||
+            refuse_unreadable(name, to)) &&
+           (!by_columns || array_transpose(out, to));
+}
+
 static bool load_array(container *file, size_t index, array *out, const report *to) {
     const array_entry *entry = &file->entries[index];
-    hid_t set = H5Dopen2(*(hid_t *)file->handle, entry->name, H5P_DEFAULT);
+    const hdf5_file *own = file->handle;
+    hid_t set = H5Dopen2(own->id, entry->name, H5P_DEFAULT);
     hid_t type = H5Dget_type(set);
     *out = (array){.rows = entry->rows, .columns = entry->columns};
     bool done;
-    if (entry->is_numbers) {
-        done = array_allocate_numbers(out, to) &&
-               (H5Dread(set, H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, out->numbers) >= 0 ||
-                refuse_unreadable(entry->name, to));
+    if (set < 0) {
+        done = REFUSE(to, "array '%.60s' is sparse; save it with full()", entry->name);
+    } else if (entry->is_numbers) {
+        done = read_numbers(set, own->is_matlab, entry->name, out, to);
+    } else if (own->is_matlab) {
+        done = matlab_read_words(set, entry->name, out, to);
     } else if (H5Tget_class(type) == H5T_STRING) {
         done = read_words(set, type, entry->name, out, to);
     } else {
@@ -123,7 +150,7 @@ static bool load_array(container *file, size_t index, array *out, const report *
 
 static void close_file(container *file) {
     if (file->handle) {
-        (void)H5Fclose(*(hid_t *)file->handle);
+        (void)H5Fclose(((hdf5_file *)file->handle)->id);
     }
     free(file->handle);
 }

@@ -1,4 +1,5 @@
-/* MATLAB files, versions 5 to 7.3. A field of a single struct is named "struct/field". */
+/* MATLAB files, version 5, which MATLAB calls -v6 and -v7.
+ * A field of a single struct is named "struct/field". */
 #include "../container.h"
 #include "mat_check.h"
 
@@ -30,7 +31,10 @@ static array_entry describe(const matvar_t *variable) {
 }
 
 static bool list_variable(container *file, matvar_t *variable, const report *to) {
-    const char *name = variable->name ? variable->name : "";
+    /* matio gives no name for an object, but the user should hear why it is not on offer. */
+    const char *nameless =
+        variable->class_type == MAT_C_OPAQUE ? "(a string, table or categorical)" : "";
+    const char *name = variable->name ? variable->name : nameless;
     array_entry entry = describe(variable);
     if (variable->class_type != MAT_C_STRUCT || entry.rows != 1 || entry.columns != 1) {
         /* The nameless one is MATLAB's store for objects. */
@@ -223,8 +227,11 @@ static bool load_array(container *file, size_t index, array *out, const report *
     const char *slash = strchr(name, '/');
     char outer[LONGEST_NAME];
     (void)snprintf(outer, sizeof outer, "%.*s", (int)strcspn(name, "/"), name);
-    matio_complained = false;
-    matvar_t *whole = Mat_VarRead(file->handle, outer);
+    matvar_t *whole = Mat_VarReadInfo(file->handle, outer);
+    matio_complained = false; /* of other variables, on the way to this one */
+    if (whole && Mat_VarReadDataAll(file->handle, whole) != MATIO_E_NO_ERROR) {
+        matio_complained = true;
+    }
     const matvar_t *variable =
         whole && slash ? Mat_VarGetStructFieldByName(whole, slash + 1, 0) : whole;
     bool done = variable && !matio_complained

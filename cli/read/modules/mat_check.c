@@ -68,12 +68,8 @@ bool mat_check_whole(const char *path, const report *to) {
     struct stat status;
     bool whole = (fstat(fileno(file), &status) == 0 && fread(header, HEADER_SIZE, 1, file) == 1) ||
                  REFUSE(to, "the file is truncated inside its header; save or copy it again");
-    if (whole) {
-        bool little_endian = header[HEADER_SIZE - 2] == 'I';
-        /* Version 7.3 is HDF5, whose library notices truncation itself. */
-        whole = read_integer(header + HEADER_SIZE - 4, 2, little_endian) != MAT_FT_MAT5 ||
-                check_variables(file, (size_t)status.st_size, little_endian, to);
-    }
+    whole =
+        whole && check_variables(file, (size_t)status.st_size, header[HEADER_SIZE - 2] == 'I', to);
     (void)fclose(file);
     return whole;
 }

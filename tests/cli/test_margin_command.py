@@ -1,0 +1,82 @@
+"""The margin command: its rows, its files and its plot."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.datasets import load_iris
+
+
+def write(jampa, features, labels):
+    pd.DataFrame(features).add_prefix("f").assign(label=labels).to_csv(
+        jampa.folder / "data.csv", index=False
+    )
+    return "data.csv"
+
+
+@pytest.fixture
+def iris(jampa):
+    flowers = load_iris()
+    return write(jampa, flowers.data, flowers.target_names[flowers.target])
+
+
+def test_three_points(jampa):
+    row = jampa.row("margin", write(jampa, [[1, 3], [3, 1], [3, 3]], ["a", "a", "b"]))
+    assert row["lower"] <= 0.5**0.5 <= row["upper"] <= row["lower"] + 1e-14
+    assert (row["class"], row["against"], row["separable"]) == ("b", "a", True)
+
+
+def test_iris(jampa, iris):
+    pair = ("margin", iris, "--classes", "setosa,versicolor")
+    assert jampa.row(*pair)["margin"] == pytest.approx(0.8175557692888, rel=1e-10)
+    assert jampa.row(*pair, "--no-intercept")["margin"] == pytest.approx(0.7431374901756, rel=1e-10)
+    rows = jampa.rows("margin", iris)
+    assert [(row["class"], row["against"], row["separable"]) for row in rows] == [
+        ("setosa", "rest", True),
+        ("versicolor", "rest", False),
+        ("virginica", "rest", False),
+    ]
+    alone = jampa.row("margin", iris, "--classes", "rest,virginica")
+    assert alone["margin"] == pytest.approx(rows[2]["margin"], rel=1e-12)
+
+
+def test_weights_and_support_vectors_prove_the_margin(jampa, iris):
+    files = ("--weights", "w.csv", "--support", "s.csv")
+    row = jampa.row("margin", iris, "--classes", "virginica,setosa", *files)
+    data = pd.read_csv(jampa.folder / iris).set_axis(range(1, 151)).query("label != 'versicolor'")
+    signs = np.where(data.pop("label") == row["class"], 1, -1)
+    weights = pd.read_csv(jampa.folder / "w.csv", index_col="feature").weight
+    intercept = weights.pop("(intercept)")
+    assert (signs * (data @ weights + intercept)).min() == pytest.approx(row["margin"], rel=1e-12)
+    dual = pd.read_csv(jampa.folder / "s.csv", index_col="row").dual
+    assert len(dual) == row["support"]
+    nearest = dual @ data.mul(signs, axis=0).loc[dual.index]
+    assert nearest.to_numpy() == pytest.approx(row["margin"] * weights.to_numpy(), abs=1e-12)
+
+
+def test_moving_scaling_and_idle_columns(jampa):
+    points = np.random.default_rng(2).integers(-50, 50, (12, 30)).astype(float)
+    labels = np.arange(12) % 2
+    margin = jampa.row("margin", write(jampa, points, labels))["margin"]
+    for changed, factor in [
+        (points + 1e9, 1),
+        (points * 1e-30, 1e-30),
+        (np.column_stack([points, np.full(12, 7)]), 1),
+        (np.column_stack([points, points]), 2**0.5),
+    ]:
+        found = jampa.row("margin", write(jampa, changed, labels))["margin"]
+        assert found == pytest.approx(factor * margin, rel=1e-10, abs=0)
+
+
+def test_one_row_with_both_labels(jampa):
+    row = jampa.row("margin", write(jampa, [[0, 0], [0, 0], [1, 2], [-2, 1]], [0, 1, 1, 0]))
+    assert (row["separable"], row["margin"]) == (False, 0)
+
+
+def test_outputs_cannot_replace_the_data(jampa, iris):
+    assert "would replace" in jampa.refusal("margin", iris, "--weights", iris)
+
+
+@pytest.mark.parametrize("classes", ["setosa,virginica", "setosa,versicolor,virginica"])
+def test_plot(jampa, iris, classes):
+    jampa.text("margin", iris, "--classes", classes, "--plot", "plot.svg")
+    assert "virginica" in (jampa.folder / "plot.svg").read_text()
