@@ -1,0 +1,25 @@
+/* Four doubles at a time, for kernels marked JP_VECTORISED. */
+#ifndef JP_VECTOR_H
+#define JP_VECTOR_H
+
+#include <stddef.h>
+
+enum { JP_LANES = 4 };
+
+/* Needs no more alignment than a double, so it can be laid over any array of them. */
+typedef double jp_lanes
+    __attribute__((vector_size(JP_LANES * sizeof(double)), aligned(sizeof(double)), may_alias));
+
+#define JP_LANES_AT(pointer) (*(jp_lanes *)(pointer))
+#define JP_LANES_SUM(lanes) (((lanes)[0] + (lanes)[2]) + ((lanes)[1] + (lanes)[3]))
+
+static inline int jp_whole_lanes(int count) {
+    return (count + JP_LANES - 1) / JP_LANES * JP_LANES;
+}
+
+/* Replaces each value by its exponential. Arguments are clamped to ±JP_EXP_RANGE, which keeps
+ * results and their products clear of the slow paths for overflow and subnormal numbers. */
+enum { JP_EXP_RANGE = 300 };
+void jp_exp_in_place(double *values, size_t count);
+
+#endif
