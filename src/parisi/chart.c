@@ -1,0 +1,127 @@
+#include "parisi/chart.h"
+
+#include "numerics/simd.h"
+
+#include <string.h>
+
+/* Wider gaps are measured against this, so that one move changes y or 1 − q by a few e-folds. */
+static const double widest_unit = 2;
+
+static void name(jp_chart *chart, jp_coordinate kind, int layer) {
+    chart->kind[chart->size] = kind;
+    chart->layer[chart->size++] = layer;
+}
+
+static void shear(jp_chart *chart, int to, double own, int from, double other) {
+    chart->shear[chart->shears++] = (jp_shear){to, other == 0 ? to : from, own, other};
+}
+
+/* From relative changes of gaps to changes of log y and u: running sums from q = 0. */
+static void add_up_gaps(const jp_steps *steps, jp_chart *chart) {
+    for (int i = chart->size; i-- > 0;) {
+        int j = chart->layer[i];
+        if (j == 0) {
+            shear(chart, i, widest_unit, i, 0);
+        } else if (chart->kind[i] == JP_PLACE) {
+            shear(chart, i, fmin(steps->u[j] - steps->u[j - 1], widest_unit), i + 2, j > 1);
+        } else {
+            /* Far above the layer before it, y moves on its own. */
+            double gap = log(steps->y[j] / steps->y[j - 1]);
+            shear(chart, i, fmin(gap, widest_unit), i + 2, gap < 2 * widest_unit);
+        }
+    }
+}
+
+/* From changes of log y to changes of log λ: a running sum from q = 1. */
+static void add_up_areas(const jp_steps *steps, jp_chart *chart) {
+    for (int i = 0; i < chart->size; i++) {
+        int j = chart->layer[i];
+        if (j == 0 || chart->kind[i] != JP_HEIGHT) {
+            continue;
+        }
+        bool last = j + 1 == steps->layers;
+        double tilt = steps->y[j] / chart->lambda[j];
+        shear(chart, i, tilt * jp_steps_width(steps, j), i + 1, -tilt * exp(-steps->u[j]));
+        if (!last) {
+            shear(chart, i, 1, i - 1, tilt * exp(-steps->u[j + 1]));
+        }
+        if (i > 0) {
+            shear(chart, i, 1, last ? 0 : i - 2, chart->lambda[j + 1] / chart->lambda[j]);
+        }
+    }
+}
+
+void jp_chart_at(const jp_model *model, const jp_steps *steps, jp_chart *chart) {
+    chart->size = chart->shears = 0;
+    chart->lambda[steps->layers] = jp_last_lambda(model, steps);
+    if (steps->spare > 0) {
+        name(chart, JP_SPARE, 0);
+    }
+    for (int j = steps->layers - 1; j > 0; j--) {
+        chart->lambda[j] = chart->lambda[j + 1] + steps->y[j] * jp_steps_width(steps, j);
+        name(chart, JP_HEIGHT, j);
+        name(chart, JP_PLACE, j);
+    }
+    if (jp_steps_pinned(steps)) {
+        name(chart, JP_HEIGHT, 0);
+    }
+    add_up_gaps(steps, chart);
+    add_up_areas(steps, chart);
+}
+
+/* The transpose of the chart's map, on `size` rows of `width` values each. */
+static inline void pull_back(const jp_chart *chart, double *values, ptrdiff_t width) {
+    for (int n = chart->shears; n-- > 0;) {
+        jp_shear op = chart->shear[n];
+        double *to = values + op.to * width;
+        double *from = values + op.from * width;
+#pragma omp simd
+        for (ptrdiff_t c = 0; c < width; c++) {
+            double value = to[c];
+            from[c] += op.other * value;
+            to[c] = op.own * value;
+        }
+    }
+}
+
+void jp_chart_gradient(const jp_chart *chart, double *gradient) {
+    pull_back(chart, gradient, 1);
+}
+
+JP_VECTORISED void jp_chart_hessian(const jp_chart *chart, double *hessian) {
+    ptrdiff_t size = chart->size;
+    pull_back(chart, hessian, size);
+    for (ptrdiff_t i = 0; i < size; i++) {
+        for (ptrdiff_t j = 0; j < i; j++) {
+            double below = hessian[i * size + j];
+            hessian[i * size + j] = hessian[j * size + i];
+            hessian[j * size + i] = below;
+        }
+    }
+    pull_back(chart, hessian, size);
+}
+
+void jp_chart_move(const jp_chart *chart, const double *move, jp_steps *steps) {
+    double change[JP_MOST_VARIABLES];
+    memcpy(change, move, (size_t)chart->size * sizeof(double));
+    for (int n = 0; n < chart->shears; n++) {
+        jp_shear op = chart->shear[n];
+        change[op.to] = op.own * change[op.to] + op.other * change[op.from];
+    }
+    double area[JP_MOST_LAYERS];
+    for (int j = 1; j < steps->layers; j++) {
+        area[j] = steps->y[j] * jp_steps_width(steps, j);
+    }
+    int i = 0;
+    double later = steps->spare > 0 ? change[i++] : 0;
+    steps->spare *= exp(later);
+    for (int j = steps->layers - 1; j > 0; j--, i += 2) {
+        steps->u[j] += change[i + 1];
+        steps->y[j] = exp(later) * (area[j] + chart->lambda[j] * expm1(change[i] - later)) /
+                      jp_steps_width(steps, j);
+        later = change[i];
+    }
+    if (i < chart->size) {
+        steps->y[0] *= exp(change[i]);
+    }
+}

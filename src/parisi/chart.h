@@ -1,0 +1,38 @@
+/* The coordinates in which Newton's method measures its moves.
+ *
+ * Steps crowd towards q = 1 along a power law, which is a straight line in the variables log λ and
+ * u, so moves are straight in those. But they are measured as the relative changes that they make,
+ * to first order, in the gaps between neighbours in log y and in u. That gives all directions a
+ * like size, and a component of −1 closes a gap. */
+#ifndef JP_CHART_H
+#define JP_CHART_H
+
+#include "parisi/functional.h"
+
+typedef enum { JP_SPARE, JP_HEIGHT, JP_PLACE } jp_coordinate;
+
+/* One operation of a linear map: x[to] = own · x[to] + other · x[from]. */
+typedef struct {
+    int to, from;
+    double own, other;
+} jp_shear;
+
+typedef struct {
+    int size;
+    jp_coordinate kind[JP_MOST_VARIABLES];
+    int layer[JP_MOST_VARIABLES];
+    double lambda[JP_MOST_LAYERS + 1];
+    int shears; /* in order, they take coordinates to variables */
+    jp_shear shear[5 * JP_MOST_LAYERS];
+} jp_chart;
+
+void jp_chart_at(const jp_model *model, const jp_steps *steps, jp_chart *chart);
+
+/* Turn derivatives in the variables into derivatives in the chart. */
+void jp_chart_gradient(const jp_chart *chart, double *gradient);
+void jp_chart_hessian(const jp_chart *chart, double *hessian);
+
+/* A long move may leave the steps out of order. */
+void jp_chart_move(const jp_chart *chart, const double *move, jp_steps *steps);
+
+#endif

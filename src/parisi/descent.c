@@ -1,0 +1,171 @@
+/* The minimum lies in a long, curved valley: sliding the steps along the curve y(q) costs about
+ * k⁻⁵ of what leaving the curve does. A straight move along the valley climbs its side, so a move
+ * that fails is first followed back down to the floor, and only then judged. */
+#include "parisi/descent.h"
+
+#include "numerics/task.h"
+#include "numerics/trust.h"
+#include "parisi/chart.h"
+
+#include <float.h>
+
+enum { MOST_MOVES = 120, MOST_CORRECTIONS = 3, MOST_SETTLINGS = 2 };
+
+static const double first_radius = 0.5;
+static const double widest_radius = 1.5;
+static const double deepest_cut = 0.95; /* the share of a gap that one move may close */
+
+typedef struct {
+    const jp_problem *problem;
+    jp_steps steps;
+    jp_chart chart;
+    jp_evaluation at;
+    double move[JP_MOST_VARIABLES];
+    double radius, damping;
+} walker;
+
+static bool look(walker *w) {
+    if (!jp_steps_in_order(&w->steps)) {
+        return false;
+    }
+    jp_evaluate(w->problem, &w->steps, 2, &w->at);
+    if (isnan(w->at.value)) {
+        return false;
+    }
+    jp_chart_at(&w->problem->model, &w->steps, &w->chart);
+    jp_chart_gradient(&w->chart, w->at.gradient);
+    jp_chart_hessian(&w->chart, w->at.hessian);
+    return true;
+}
+
+static jp_trust_step plan(walker *w, double least_damping) {
+    jp_quadratic model = {w->at.size, w->at.gradient, w->at.hessian, w->problem->engine->factor};
+    return jp_trust_solve(model, fmin(w->radius, deepest_cut), w->radius, least_damping,
+                          w->damping / 4, w->move);
+}
+
+/* A move in y alone, which cannot slide along the valley. Spoils the Hessian. */
+static jp_trust_step plan_heights(walker *w, double least_damping) {
+    for (ptrdiff_t i = 0; i < w->at.size; i++) {
+        w->at.hessian[i * w->at.size + i] += w->chart.kind[i] == JP_PLACE ? 1e6 * w->at.scale : 0;
+    }
+    return plan(w, least_damping);
+}
+
+/* Makes the planned move, and says whether it ends at or below `wanted`. */
+static bool advance(walker *w, jp_trust_step step, double wanted) {
+    jp_chart_move(&w->chart, w->move, &w->steps);
+    bool alive = look(w);
+    for (int n = 0; alive && w->at.value > wanted && n < MOST_CORRECTIONS; n++) {
+        double climb = w->at.value - wanted;
+        jp_trust_step back = plan_heights(w, step.damping);
+        if (!(back.gain > 0.8 * climb)) {
+            return false;
+        }
+        jp_chart_move(&w->chart, w->move, &w->steps);
+        alive = look(w);
+    }
+    return alive && w->at.value <= wanted;
+}
+
+/* The steps without the gap that the planned move closes fastest, if it closes one fast. */
+static bool without_closing_gap(const walker *w, jp_steps *steps) {
+    int fastest = -1;
+    double speed = 0.4;
+    for (int i = 0; i < w->chart.size; i++) {
+        int j = w->chart.layer[i];
+        bool is_s = w->chart.kind[i] == JP_HEIGHT && j == 0;
+        bool can_close = w->chart.kind[i] != JP_SPARE && !(is_s && jp_is_rate(w->problem));
+        if (can_close && -w->move[i] > speed) {
+            speed = -w->move[i];
+            fastest = i;
+        }
+    }
+    if (fastest < 0) {
+        return false;
+    }
+    *steps = w->steps;
+    if (w->chart.kind[fastest] == JP_PLACE) {
+        jp_steps_drop_layer(steps, w->chart.layer[fastest] - 1);
+    } else {
+        jp_steps_drop_atom(steps, w->chart.layer[fastest]);
+    }
+    return true;
+}
+
+/* A gap that closes only ever gets closer to 0, so take it out once that beats the planned move. */
+static bool simplify(walker *w, jp_trust_step step) {
+    jp_steps fewer;
+    if (!without_closing_gap(w, &fewer)) {
+        return false;
+    }
+    jp_evaluation at;
+    jp_evaluate(w->problem, &fewer, 0, &at);
+    if (!(at.value < w->at.value - 0.5 * step.gain)) {
+        return false;
+    }
+    w->steps = fewer;
+    return true;
+}
+
+static void keep(const walker *w, jp_solution *solution) {
+    solution->steps = w->steps;
+    solution->value = w->at.value;
+    solution->scale = w->at.scale;
+}
+
+/* Brings a start down to the valley's floor, where the Hessian says which way the valley runs. */
+static bool settle(walker *w, double precision, jp_solution *solution) {
+    for (int n = 0; n < MOST_SETTLINGS && w->steps.layers > 2; n++) {
+        keep(w, solution);
+        jp_trust_step step = plan_heights(w, precision * w->at.scale);
+        jp_chart_move(&w->chart, w->move, &w->steps);
+        if (!look(w) || w->at.value > solution->value) {
+            w->steps = solution->steps;
+            return look(w);
+        }
+        if (step.length < 0.05) {
+            break;
+        }
+    }
+    return true;
+}
+
+void jp_descend(const jp_problem *problem, double precision, jp_solution *solution) {
+    walker w;
+    w.problem = problem;
+    w.steps = solution->steps;
+    w.radius = first_radius;
+    w.damping = 0;
+    solution->value = solution->slack = INFINITY;
+    bool alive = look(&w) && settle(&w, precision, solution);
+    for (int moves = 0; alive && moves < MOST_MOVES; moves++) {
+        keep(&w, solution);
+        double enough = precision * w.at.scale;
+        double least_damping = 0.01 * enough;
+        jp_trust_step step = w.at.size ? plan(&w, least_damping) : (jp_trust_step){0};
+        if (isnan(step.gain) || !jp_engine_carry_on(problem->engine)) {
+            return;
+        }
+        /* What a full Newton step leaves is of third order in its length. */
+        bool full = step.damping <= least_damping;
+        solution->slack = step.gain * (full ? fmin(1, 10 * step.length) : 4);
+        solution->blur = full ? step.length : 1;
+        if (solution->slack < enough) {
+            jp_chart_move(&w.chart, w.move, &solution->steps);
+            solution->value -= step.gain;
+            return;
+        }
+        w.damping = step.damping;
+        double noise = w.at.scale * (exp(-problem->depth) + 4 * DBL_EPSILON);
+        if (simplify(&w, step)) {
+            alive = look(&w);
+        } else if (!advance(&w, step, solution->value - 0.1 * step.gain + noise)) {
+            w.radius = step.length / 3;
+            w.steps = solution->steps;
+            alive = look(&w);
+        } else if (solution->value - w.at.value > 0.6 * step.gain) {
+            w.radius = fmin(widest_radius, fmax(w.radius, 2 * step.length));
+        }
+    }
+}

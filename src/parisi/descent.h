@@ -1,0 +1,19 @@
+/* From a start to the nearest local minimum, by Newton's method. */
+#ifndef JP_DESCENT_H
+#define JP_DESCENT_H
+
+#include "parisi/functional.h"
+
+typedef struct {
+    jp_steps steps;
+    double value; /* infinite if the start could not be evaluated */
+    double scale;
+    double slack; /* how much further the value might still fall */
+    double blur;  /* the length of the last move, which bounds the steps' relative error */
+} jp_solution;
+
+/* Improves solution->steps until the next step would gain less than precision × scale. Steps of
+ * the order parameter that close up on the way are removed. */
+void jp_descend(const jp_problem *problem, double precision, jp_solution *solution);
+
+#endif

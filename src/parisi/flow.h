@@ -1,0 +1,56 @@
+/* The backward flow ∂φ/∂v = −(φ'' + y φ'²)/2 through layers of constant y, with exact first and
+ * second derivatives. Layer j lies between levels j and j + 1; the last level is q = 1. */
+#ifndef JP_FLOW_H
+#define JP_FLOW_H
+
+#include "parisi/layer.h"
+
+/* φ at q = 1. */
+typedef enum {
+    JP_WALL, /* −h²/2 for h < 0, and 0 beyond */
+    JP_CUSP  /* |h| */
+} jp_terminal;
+
+typedef struct {
+    jp_lattice lattice;
+    /* φ is computed on nodes first…end − 1. Outside them it is its far field to full accuracy:
+     * |h| − offset for a cusp, and −stiffness · h²/2 − offset to the left of a wall. */
+    int first, end;
+    jp_expr stiffness, offset;
+    double *phi;
+    double *law;    /* the derivative of the result in φ: the forward law, where it is computed */
+    jp_layer layer; /* the one above this level */
+} jp_level;
+
+typedef struct {
+    jp_terminal terminal;
+    double start; /* h at q = 0 */
+    double depth; /* the relative error may be about exp(−depth) */
+    int layers;
+    const jp_expr *y;
+    const jp_expr *variance;
+    jp_level *levels; /* out: layers + 1 of them, in the tape's arena */
+} jp_flow;
+
+/* φ(0, start). The derivatives are cheapest when later layers hold the earlier variables. */
+jp_expr jp_flow_run(jp_flow *flow);
+
+/* Takes λ = λ(1) + ∫ y dv and ½ ∫ dv/λ back across one layer. */
+void jp_lambda_step(jp_expr y, jp_expr variance, jp_expr *lambda, jp_expr *half_integral);
+
+/* The far field is linear in the stiffness and the offset, with these factors. */
+static inline double jp_far_stiffness_factor(jp_terminal terminal, double h) {
+    return terminal == JP_WALL && h < 0 ? -h * h / 2 : 0;
+}
+
+static inline double jp_far_offset_factor(jp_terminal terminal, double h) {
+    return terminal == JP_CUSP || h < 0 ? -1 : 0;
+}
+
+static inline double jp_far_field(jp_terminal terminal, const jp_level *level, double h) {
+    return (terminal == JP_CUSP ? fabs(h) : 0) +
+           jp_far_stiffness_factor(terminal, h) * level->stiffness->value +
+           jp_far_offset_factor(terminal, h) * level->offset->value;
+}
+
+#endif

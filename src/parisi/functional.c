@@ -1,0 +1,112 @@
+#include "parisi/functional.h"
+
+#include "numerics/task.h"
+
+#include <stdlib.h>
+
+/* Enough for the most layers at the finest quadrature. Only the pages in use are ever touched. */
+static const size_t arena_bytes = (size_t)26 << 20;
+
+jampa_status jp_engine_open(jp_engine *engine, jampa_call *call) {
+    size_t matrix = (size_t)JP_MOST_VARIABLES * JP_MOST_VARIABLES;
+    size_t bytes = arena_bytes + 2 * matrix * sizeof(double);
+    *engine = (jp_engine){.arena = {aligned_alloc(64, bytes), arena_bytes, 0}, .call = call};
+    if (!engine->arena.memory) {
+        return jp_fail(call, JAMPA_NO_MEMORY, "out of memory: the solver needs %zu MB a thread",
+                       bytes >> 20);
+    }
+    engine->hessian = (double *)(void *)(engine->arena.memory + arena_bytes);
+    engine->factor = engine->hessian + matrix;
+    return JAMPA_OK;
+}
+
+void jp_engine_close(jp_engine *engine) {
+    free(engine->arena.memory);
+}
+
+bool jp_engine_carry_on(jp_engine *engine) {
+    engine->cancelled = engine->cancelled || !jp_carry_on(engine->call, 0);
+    return !engine->cancelled;
+}
+
+typedef struct {
+    jp_tape *tape;
+    int count;
+    jp_expr all[JP_MOST_VARIABLES];
+} variables;
+
+static jp_expr next_variable(variables *made, double value) {
+    made->all[made->count] = jp_variable(made->tape, made->count, value);
+    return made->all[made->count++];
+}
+
+/* A variable that is the logarithm of `value`. */
+static jp_expr positive(variables *made, double value) {
+    return value > 0 ? jp_apply(next_variable(made, 0), (jp_jet){value, value, value})
+                     : jp_constant(made->tape, 0);
+}
+
+static void record_layers(const jp_model *model, const jp_steps *steps, variables *made,
+                          jp_layers *layers) {
+    layers->count = steps->layers;
+    layers->spare = positive(made, steps->spare);
+    layers->q[steps->layers] = jp_constant(made->tape, 1);
+    jp_expr lambda_later = model->floating ? jp_constant(made->tape, 1) : layers->spare;
+    jp_expr u_later = jp_constant(made->tape, INFINITY);
+    double rest_later = 0;
+    for (int j = steps->layers; j-- > 0;) {
+        double width = jp_steps_width(steps, j);
+        double area = steps->y[j] * width;
+        jp_expr lambda = j ? positive(made, lambda_later->value + area) : NULL;
+        jp_expr u = j ? next_variable(made, steps->u[j]) : jp_constant(made->tape, 0);
+        double rest = exp(-u->value);
+        layers->q[j] = jp_apply(u, (jp_jet){jp_steps_q(steps, j), rest, -rest});
+        layers->width[j] =
+            jp_binary(u, u_later, width,
+                      (jp_partials){.a = -rest, .b = rest_later, .aa = rest, .bb = -rest_later});
+        layers->y[j] =
+            j ? jp_divide(jp_binary(lambda, lambda_later, area, (jp_partials){.a = 1, .b = -1}),
+                          layers->width[j])
+              : positive(made, steps->y[0]);
+        lambda_later = lambda;
+        u_later = u;
+        rest_later = rest;
+    }
+}
+
+void jp_evaluate(const jp_problem *problem, const jp_steps *steps, int order, jp_evaluation *out) {
+    jp_tape tape;
+    problem->engine->arena.used = 0;
+    jp_tape_start(&tape, &problem->engine->arena, order);
+    variables made;
+    made.tape = &tape;
+    made.count = 0;
+    jp_layers layers;
+    layers.depth = problem->depth;
+    record_layers(&problem->model, steps, &made, &layers);
+    jp_expr s = jp_affine(layers.y[0], 1, 0);
+    jp_expr lowest = layers.y[0] = jp_affine(layers.y[0], 1, 0);
+    jp_terms terms = problem->model.terms(problem->model.data, &layers);
+    jp_expr result = terms.level;
+    out->scale = terms.level->value;
+    if (jp_is_rate(problem)) {
+        jp_expr factor = jp_multiply(s, terms.weight);
+        result = jp_multiply(factor, jp_affine(terms.level, 1, -problem->load));
+        /* Far past the threshold the load's term is the larger. */
+        out->scale = fmax(out->scale * factor->value, -result->value);
+    }
+    out->size = made.count;
+    out->hessian = problem->engine->hessian;
+    out->value =
+        tape.failed || !(terms.level->value > 0) || isinf(result->value) ? NAN : result->value;
+    if (order == 0 || isnan(out->value)) {
+        return;
+    }
+    jp_tape_sweep(result, made.count, out->hessian);
+    for (int i = 0; i < made.count; i++) {
+        out->gradient[i] = made.all[i]->adjoint;
+    }
+    for (int j = 0; j < steps->layers; j++) {
+        out->in_y[j] = (j ? layers.y[j] : lowest)->adjoint;
+    }
+}

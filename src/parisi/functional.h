@@ -1,0 +1,80 @@
+/* What a model tells the engine, and how the engine evaluates it.
+ *
+ * A model states a level T[y] and a weight w[y] > 0. Its threshold is the minimum of T. Past the
+ * threshold, at a load θ, its rate is the minimum of s · w · (T − θ) over y ≥ s. */
+#ifndef JP_FUNCTIONAL_H
+#define JP_FUNCTIONAL_H
+
+#include "numerics/tape.h"
+#include "parisi/steps.h"
+
+/* A step function as expressions on a tape. */
+typedef struct {
+    int count;
+    jp_expr y[JP_MOST_LAYERS];
+    jp_expr width[JP_MOST_LAYERS];
+    jp_expr q[JP_MOST_LAYERS + 1];
+    jp_expr spare;
+    double depth; /* quadrature may err by exp(−depth) */
+} jp_layers;
+
+typedef struct {
+    jp_expr level, weight;
+} jp_terms;
+
+typedef struct {
+    jp_terms (*terms)(const void *data, const jp_layers *layers);
+    /* The variance that the flow has gathered by q, where that is not q itself; or null. */
+    double (*clock)(const void *data, double q);
+    const void *data;
+    double spare; /* a start for the model's spare number, or 0 if it has none */
+    /* Steps crowd towards q = 1 without end, and the last has y ~ (1 − q)^−crowding; or 0. */
+    double crowding;
+    bool floating; /* only the last layer ties the overall size of y */
+} jp_model;
+
+/* Memory for evaluations. One serves a whole call on one thread. */
+typedef struct {
+    jp_arena arena;
+    double *hessian, *factor;
+    jampa_call *call;
+    bool cancelled;
+} jp_engine;
+
+jampa_status jp_engine_open(jp_engine *engine, jampa_call *call);
+void jp_engine_close(jp_engine *engine);
+
+/* False from the moment that the call is cancelled. */
+bool jp_engine_carry_on(jp_engine *engine);
+
+typedef struct {
+    jp_engine *engine;
+    jp_model model;
+    double load; /* θ for a rate; NaN for the threshold */
+    double depth;
+} jp_problem;
+
+static inline bool jp_is_rate(const jp_problem *problem) {
+    return !isnan(problem->load);
+}
+
+/* λ(q) = λ(1) + ∫ y from q to 1 is what the functionals feel directly. They are far closer to
+ * quadratic in its logarithm than in y, so the variables are: log spare; then log λ and u at the
+ * start of each layer, from the last to the second; then log s. Those fixed at 0 are left out. */
+static inline double jp_last_lambda(const jp_model *model, const jp_steps *steps) {
+    return model->floating ? 1 : steps->spare;
+}
+
+typedef struct {
+    double value; /* NaN if it cannot be evaluated */
+    double scale; /* the size of its first term, which errors are measured against */
+    int size;
+    double gradient[JP_MOST_VARIABLES];
+    double in_y[JP_MOST_LAYERS]; /* the derivative in each y itself, with s fixed in a rate */
+    double *hessian;             /* the engine's, until the next evaluation of order 2 */
+} jp_evaluation;
+
+/* `order` is the number of derivatives wanted. */
+void jp_evaluate(const jp_problem *problem, const jp_steps *steps, int order, jp_evaluation *out);
+
+#endif

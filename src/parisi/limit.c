@@ -1,0 +1,178 @@
+/* Like adaptive quadrature. Pockets get an atom each. A band of n atoms is short of its limit by a
+ * series in 1/n that starts at n⁻⁴, and bands hardly affect one another, so each is refined and
+ * extrapolated on its own, the least certain first. */
+#include "parisi/limit.h"
+
+#include <float.h>
+#include <stdlib.h>
+
+enum { MOST_ATOMS = 170 }; /* leaves room for a survey's probes */
+
+static const double growth = 1.3;
+static const double size_shift = 0.7; /* makes the n⁻⁵ term small */
+
+/* Quadrature errs by about (8 + layers) exp(−depth), and extrapolation triples that. */
+static double noise(const jp_ladder *ladder) {
+    const jp_solution *top = jp_ladder_top(ladder);
+    return top->scale * (3 * (8 + top->steps.layers) * exp(-ladder->problem.depth) +
+                         3 * ladder->precision + 100 * DBL_EPSILON);
+}
+
+static void estimate_rest(jp_history *history, double promise) {
+    /* A band's promise is three to eight times what it has left to gain. */
+    history->rest = (jp_estimate){promise / 5, 2 * promise};
+    jp_estimate fit = jp_richardson(history->points, history->x, history->gain, 4);
+    fit.value -= history->gain[history->points - 1];
+    if (fit.error < history->rest.error) {
+        history->rest = fit;
+    }
+}
+
+/* A band keeps its history if it has gained or lost at most an atom at its edge. */
+static jp_history *recall(jp_history *known, int count, double from, double to, int atoms) {
+    for (int b = 0; b < count; b++) {
+        if (known[b].from <= to && from <= known[b].to && abs(known[b].atoms - atoms) <= 1) {
+            return &known[b];
+        }
+    }
+    return NULL;
+}
+
+static void take_stock(jp_ladder *ladder, int known_bands, bool closely) {
+    const jp_solution *top = jp_ladder_top(ladder);
+    jp_survey *survey = &ladder->survey;
+    jp_history known[JP_MOST_BANDS];
+    for (int b = 0; b < known_bands; b++) {
+        known[b] = ladder->history[b];
+    }
+    jp_survey_steps(&ladder->problem, top, noise(ladder) / 4, closely, survey);
+    ladder->surveyed_closely = closely;
+    ladder->limit = (jp_estimate){top->value, noise(ladder) + survey->ignored + top->slack};
+    for (int b = 0; b < survey->bands; b++) {
+        int atoms = survey->band[b].count;
+        double from = top->steps.u[survey->band[b].first];
+        double to = top->steps.u[survey->band[b].first + atoms - 1];
+        jp_history *history = &ladder->history[b];
+        jp_history *old = recall(known, known_bands, from, to, atoms);
+        if (old) {
+            *history = *old;
+            old->atoms = -2;
+        } else {
+            *history = (jp_history){.size = atoms, .points = 1, .x = {1 / (atoms + size_shift)}};
+        }
+        history->from = from;
+        history->to = to;
+        history->atoms = atoms;
+        estimate_rest(history, survey->band_promise[b]);
+        ladder->limit.value -= history->rest.value;
+        ladder->limit.error += history->rest.error;
+    }
+    for (int p = 0; p < survey->pockets; p++) {
+        ladder->limit.error += survey->pocket[p].beside_band ? 0 : 2 * survey->pocket[p].promise;
+    }
+}
+
+bool jp_ladder_start(jp_ladder *ladder, jp_problem problem, const jp_steps *start,
+                     double tolerance) {
+    ladder->problem = problem;
+    ladder->problem.depth = fmin(fmax(6.5 - log(tolerance), 24), 40);
+    ladder->precision = fmax(3 * exp(-ladder->problem.depth), 2 * DBL_EPSILON);
+    ladder->rungs = 1;
+    ladder->rung[0].steps = *start;
+    jp_descend(&ladder->problem, ladder->precision, &ladder->rung[0]);
+    if (isinf(ladder->rung[0].value)) {
+        return false;
+    }
+    take_stock(ladder, 0, false);
+    return true;
+}
+
+static bool has_room(const jp_ladder *ladder, int most_layers) {
+    return ladder->rungs < JP_MOST_RUNGS && jp_ladder_top(ladder)->steps.layers < most_layers &&
+           jp_engine_carry_on(ladder->problem.engine);
+}
+
+static bool fill_a_pocket(jp_ladder *ladder, double least_promise) {
+    for (int p = 0; p < ladder->survey.pockets && has_room(ladder, MOST_ATOMS); p++) {
+        jp_pocket pocket = ladder->survey.pocket[p];
+        if (!pocket.beside_band && pocket.promise > least_promise &&
+            jp_fill_pocket(&ladder->problem, jp_ladder_top(ladder), pocket, ladder->precision,
+                           &ladder->rung[ladder->rungs])) {
+            ladder->rungs++;
+            take_stock(ladder, ladder->survey.bands, false);
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool refine_band(jp_ladder *ladder, int b, int most_layers) {
+    const jp_solution *top = jp_ladder_top(ladder);
+    jp_history *history = &ladder->history[b];
+    jp_band band = ladder->survey.band[b];
+    int added =
+        (int)fmin(fmax(1, round(history->size * (growth - 1))), most_layers - top->steps.layers);
+    jp_solution *next = &ladder->rung[ladder->rungs];
+    next->steps = top->steps;
+    jp_stretch(&ladder->problem.model, &next->steps, band, band.count + added);
+    jp_descend(&ladder->problem, ladder->precision, next);
+    if (!(next->value < top->value)) {
+        history->stuck = true;
+        return false;
+    }
+    added = jp_steps_atoms(&next->steps) - jp_steps_atoms(&top->steps);
+    if (added > 0) {
+        history->size += added;
+        history->atoms += added;
+        history->x[history->points] = 1 / (history->size + size_shift);
+        history->gain[history->points] =
+            history->gain[history->points - 1] + top->value - next->value;
+        history->points++;
+    } else {
+        history->atoms = -2;
+    }
+    ladder->rungs++;
+    take_stock(ladder, ladder->survey.bands, false);
+    return true;
+}
+
+/* Refines the band with the largest error, or else the largest rest, if that is above `least`. */
+static bool refine_a_band(jp_ladder *ladder, bool by_error, double least, int most_layers) {
+    while (has_room(ladder, most_layers)) {
+        int chosen = -1;
+        double largest = least;
+        for (int b = 0; b < ladder->survey.bands; b++) {
+            const jp_history *history = &ladder->history[b];
+            double size = by_error ? history->rest.error : history->rest.value;
+            if (!history->stuck && size > largest) {
+                largest = size;
+                chosen = b;
+            }
+        }
+        if (chosen < 0 || refine_band(ladder, chosen, most_layers)) {
+            return chosen >= 0;
+        }
+    }
+    return false;
+}
+
+void jp_ladder_climb(jp_ladder *ladder, double tolerance) {
+    while (true) {
+        double allowed = tolerance * jp_ladder_top(ladder)->scale;
+        double slight = fmax(allowed / 40, noise(ladder) / 2);
+        bool changed =
+            ladder->limit.error > allowed &&
+            (fill_a_pocket(ladder, slight) || refine_a_band(ladder, true, slight, MOST_ATOMS));
+        if (!changed && ladder->surveyed_closely) {
+            return;
+        }
+        if (!changed) {
+            take_stock(ladder, ladder->survey.bands, true);
+        }
+    }
+}
+
+bool jp_ladder_refine(jp_ladder *ladder, int most_layers) {
+    return has_room(ladder, most_layers) &&
+           (fill_a_pocket(ladder, 0) || refine_a_band(ladder, false, 0, most_layers));
+}

@@ -1,0 +1,46 @@
+#include "parisi/order.h"
+
+#include <stdlib.h>
+
+/* A staircase is off its curve by about one stair, and a flat stretch by about the nearest. */
+static double stair_error(const jp_answer *answer, int j) {
+    const jp_steps *steps = &answer->steps;
+    double error = answer->steps_error;
+    int nearest = JP_MOST_LAYERS;
+    for (int b = 0; b < answer->structure.bands; b++) {
+        jp_band band = answer->structure.band[b];
+        int last = band.first + band.count - 1;
+        int stair = j <= band.first ? band.first + 1 : j > last ? last : j;
+        if (abs(stair - j) < nearest) {
+            nearest = abs(stair - j);
+            double rise = jp_steps_jump(steps, stair) / steps->y[stair - 1];
+            bool in_band = j >= band.first && j <= last;
+            double run = steps->u[stair] - steps->u[stair - 1];
+            error = fmax(answer->steps_error, in_band ? rise : fmin(rise, run));
+        }
+    }
+    return error;
+}
+
+void jp_order_export(const jp_question *question, const jp_answer *answer, double unit,
+                     jampa_order_parameter *order) {
+    if (answer->trivial) {
+        *order = (jampa_order_parameter){INFINITY, 1, {{.one_minus_q = 1, .m_tilde = 1}}};
+        return;
+    }
+    const jp_steps *steps = &answer->steps;
+    bool unbounded = question->model.floating && question->steps == JAMPA_STEPS_FULL;
+    for (int j = 0; unbounded && j < steps->layers; j++) {
+        unit += steps->y[j] * jp_steps_width(steps, j);
+    }
+    double s = answer->first_order || !isnan(question->load) ? steps->y[0] : 0;
+    order->gamma = s > 0 && unbounded ? 0 : unit / s;
+    order->count = (size_t)steps->layers;
+    for (int j = 0; j < steps->layers; j++) {
+        order->steps[j] = (jampa_step){.q = jp_steps_q(steps, j),
+                                       .one_minus_q = exp(-steps->u[j]),
+                                       .y = steps->y[j] / unit,
+                                       .m_tilde = steps->y[j] == s ? 1 : steps->y[j] / s,
+                                       .error = stair_error(answer, j)};
+    }
+}

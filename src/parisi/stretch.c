@@ -1,0 +1,127 @@
+/* Atoms are given a coordinate x that falls evenly along the band, from near 1 to near 0. In a band
+ * that crowds towards q = 1, both 1 − q and y are then a power of x times a smooth function. */
+#include "parisi/stretch.h"
+
+#include <gsl/gsl_poly.h>
+#include <string.h>
+
+/* How far the ends of x lie beyond the outer atoms, in spacings, as optimal steps have them. */
+static const double lead = 0.05;
+static const double crowded_trail = 1.7;
+static const double plain_trail = 0.3;
+static const double height_shift = 0.5; /* a layer's y belongs half way to the next atom */
+
+typedef struct {
+    int count;
+    double x[JP_MOST_LAYERS], value[JP_MOST_LAYERS];
+} samples;
+
+/* A cubic through the nearest samples, or a parabola beyond them. */
+static double interpolate(const samples *curve, double x) {
+    int above = 0;
+    while (above < curve->count && curve->x[above] > x) {
+        above++;
+    }
+    int points = above == 0 || above == curve->count ? 3 : 4;
+    points = points < curve->count ? points : curve->count;
+    int from = above - points / 2 < 0 ? 0 : above - points / 2;
+    from = from + points > curve->count ? curve->count - points : from;
+    double differences[4];
+    gsl_poly_dd_init(differences, curve->x + from, curve->value + from, (size_t)points);
+    return gsl_poly_dd_eval(differences, curve->x + from, (size_t)points, x);
+}
+
+typedef struct {
+    bool crowded;
+    double lead;
+    double place_power, height_power;
+    samples places, heights;
+} shape;
+
+static double coordinate(const shape *s, double atom, int count) {
+    double trail = s->crowded ? crowded_trail : plain_trail;
+    return (count - 1 - atom + trail) / (count - 1 + trail + s->lead);
+}
+
+static void read_shape(const jp_steps *steps, jp_band band, shape *s) {
+    const double *u = steps->u + band.first;
+    const double *y = steps->y + band.first;
+    int last = band.count - 1;
+    for (int i = 0; i <= last; i++) {
+        s->places.x[i] = coordinate(s, i, band.count);
+        s->heights.x[i] = coordinate(s, i + height_shift, band.count);
+    }
+    s->place_power = s->height_power = 0;
+    if (s->crowded) {
+        s->place_power = (u[last] - u[last - 1]) / log(s->places.x[last - 1] / s->places.x[last]);
+        s->height_power =
+            log(y[last] / y[last - 1]) / log(s->heights.x[last - 1] / s->heights.x[last]);
+    }
+    for (int i = 0; i <= last; i++) {
+        s->places.value[i] = s->crowded ? u[i] + s->place_power * log(s->places.x[i]) : u[i];
+        s->heights.value[i] = s->crowded ? y[i] * pow(s->heights.x[i], s->height_power) : y[i];
+    }
+    s->places.count = band.count;
+    /* The layer after a band is off the curve, since y jumps at a band's edge. */
+    s->heights.count = s->crowded || band.count == 2 ? band.count : last;
+}
+
+static void write_shape(const shape *s, jp_steps *steps, jp_band band) {
+    for (int i = 0; i < band.count; i++) {
+        double x = coordinate(s, i, band.count);
+        double place = interpolate(&s->places, x) - s->place_power * log(x);
+        steps->u[band.first + i] = band.first + i ? place : 0;
+        if (s->crowded || i + 1 < band.count) {
+            x = coordinate(s, i + height_shift, band.count);
+            steps->y[band.first + i] = interpolate(&s->heights, x) * pow(x, -s->height_power);
+        }
+    }
+}
+
+/* Mends values out of order, by spreading them between their neighbours that are in order. */
+static void put_in_order(double *values, int first, int end, double floor, double ceiling) {
+    for (int i = first; i < end; i++) {
+        if (!(values[i] > floor && values[i] < ceiling)) {
+            int next = i + 1;
+            while (next < end && !(values[next] > floor && values[next] < ceiling)) {
+                next++;
+            }
+            double above = next < end ? values[next] : fmin(ceiling, 2 * floor + 1);
+            values[i] = floor + (above - floor) / (next - i + 1);
+        }
+        floor = values[i];
+    }
+}
+
+void jp_stretch(const jp_model *model, jp_steps *steps, jp_band band, int count) {
+    int end = band.first + band.count;
+    shape s;
+    s.crowded = model->crowding > 0 && end == steps->layers;
+    /* A band that rises from y = 0 with no jump has its first atom half a spacing in. */
+    bool from_zero = band.first == 1 && !jp_steps_pinned(steps) &&
+                     steps->y[1] < 1.5 * jp_steps_jump(steps, 2) && steps->u[1] < steps->u[2] / 2;
+    s.lead = from_zero ? 0.5 : band.first ? lead : 0;
+    read_shape(steps, band, &s);
+    double last_area = steps->y[steps->layers - 1] * jp_steps_width(steps, steps->layers - 1);
+
+    int new_end = band.first + count;
+    size_t moved = (size_t)(steps->layers - end + 1) * sizeof(double);
+    memmove(steps->y + new_end - 1, steps->y + end - 1, moved);
+    memmove(steps->u + new_end - 1, steps->u + end - 1, moved);
+    steps->layers += count - band.count;
+    write_shape(&s, steps, (jp_band){band.first, count});
+
+    int first = band.first ? band.first : 1;
+    put_in_order(steps->u, first, new_end, steps->u[first - 1],
+                 new_end < steps->layers ? steps->u[new_end] : INFINITY);
+    put_in_order(steps->y, band.first, s.crowded ? new_end : new_end - 1,
+                 band.first ? steps->y[band.first - 1] : 0,
+                 s.crowded ? INFINITY : steps->y[new_end - 1]);
+    if (model->floating) {
+        int last = steps->layers - 1;
+        double factor = last_area / (steps->y[last] * jp_steps_width(steps, last));
+        for (int j = 0; j <= last; j++) {
+            steps->y[j] *= factor;
+        }
+    }
+}
