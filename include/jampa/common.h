@@ -63,6 +63,9 @@ typedef struct jampa_step {
     double error;   /* relative, of y and 1 − q */
 } jampa_step;
 
+/* For the limit of infinitely many steps this is a fine staircase that follows the true curve. The
+ * perceptron's y then grows without bound, so it is given in units where 1 + ∫ y dq is 1, and γ is
+ * 0 beyond the threshold. */
 typedef struct jampa_order_parameter {
     double gamma; /* the paper's γ = 1/y(0); infinite at a second-order transition */
     size_t count;

@@ -8,7 +8,10 @@
 extern "C" {
 #endif
 
-enum { JAMPA_MAX_TERMS = 128 };
+enum { JAMPA_MAX_TERMS = 128, JAMPA_MAX_POWER = 1000 };
+#define JAMPA_MAX_COEFFICIENT 1e100
+#define JAMPA_MAX_ENERGY_RATIO 100 /* of −energy − |field| to √ξ(1) */
+#define JAMPA_MAX_FIELD_RATIO 1e4  /* of |field| to √ξ(1) */
 
 typedef enum jampa_spins { JAMPA_SPINS_SPHERICAL, JAMPA_SPINS_ISING } jampa_spins;
 
@@ -47,8 +50,10 @@ typedef struct jampa_ground_state_result {
     double error;
     double log_p_per_n; /* (1/N) log P(ground state ≤ N options.energy); NaN if not asked */
     double log_p_error;
-    double certificate; /* spherical, full: the duality gap, which bounds the error; else NaN */
-    char phase[8];      /* "rs", "1rsb", "2rsb", …, "full" or "mixed" */
+    /* Spherical spins in full: convexity proves that the true energy lies between these two, which
+     * come from a feasible y(q) and from a feasible point of the dual problem. Otherwise NaN. */
+    double lower, upper;
+    char phase[8]; /* "rs", "1rsb", "2rsb", …, "full" or "mixed" */
     jampa_status status;
 } jampa_ground_state_result;
 

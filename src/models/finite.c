@@ -5,6 +5,7 @@
 #include "models/patterns.h"
 #include "models/perceptron.h"
 #include "numerics/task.h"
+#include "parisi/accuracy.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -87,7 +88,7 @@ static jampa_status set_exact(const jampa_finite_psat_options *options,
     result->steps = options->steps;
     result->method = JAMPA_METHOD_EXACT;
     double size = -fmin(tails.sat.value, tails.unsat.value);
-    return jp_check_rounding(result->error, options->tolerance * size, call);
+    return jp_check_tolerance(result->error, size, options->tolerance, call);
 }
 
 static jampa_status set_large_n(const jampa_finite_psat_options *options,

@@ -2,12 +2,12 @@
 #include "models/perceptron.h"
 
 #include "models/patterns.h"
+#include "models/perceptron_stepped.h"
 #include "models/perceptron_symmetric.h"
 #include "numerics/task.h"
+#include "parisi/accuracy.h"
 
 #include <math.h>
-
-static const double default_tolerance = 1e-8;
 
 jampa_status jp_check_margin(double margin, jampa_call *call) {
     if (!(margin >= JAMPA_MIN_MARGIN && margin <= JAMPA_MAX_MARGIN)) {
@@ -25,27 +25,19 @@ jampa_status jp_check_alpha(double alpha, jampa_call *call) {
     return JAMPA_OK;
 }
 
-static jampa_status check_shared(double margin, int steps, double tolerance,
+static jampa_status check_shared(double margin, jampa_ansatz ansatz, int steps, double tolerance,
                                  const jampa_patterns *patterns, jampa_call *call) {
-    if (steps < JAMPA_STEPS_FULL || steps > JAMPA_MAX_STEPS) {
-        return jp_fail(call, JAMPA_BAD_INPUT, "steps is %d; give 0 to %d, or full", steps,
-                       JAMPA_MAX_STEPS);
-    }
-    if (!(tolerance > 0 && tolerance < 1)) {
-        return jp_fail(call, JAMPA_BAD_INPUT,
-                       "the tolerance is %g; give one above 0 and below 1, such as 1e-8",
-                       tolerance);
+    jampa_status status = jp_check_accuracy(ansatz, steps, tolerance, call);
+    if (status != JAMPA_OK) {
+        return status;
     }
     return jp_is_structured(patterns) ? jp_check_patterns(patterns, margin, call)
                                       : jp_check_margin(margin, call);
 }
 
 static jampa_status check_threshold(const jampa_threshold_options *options, jampa_call *call) {
-    if (options->ansatz != JAMPA_ANSATZ_JAMMED && options->ansatz != JAMPA_ANSATZ_PARISI) {
-        return jp_fail(call, JAMPA_BAD_INPUT, "the ansatz is unknown; give jammed or parisi");
-    }
-    return check_shared(options->margin, options->steps, options->tolerance, &options->patterns,
-                        call);
+    return check_shared(options->margin, options->ansatz, options->steps, options->tolerance,
+                        &options->patterns, call);
 }
 
 jampa_status jp_check_psat(const jampa_psat_options *options, jampa_call *call) {
@@ -53,8 +45,8 @@ jampa_status jp_check_psat(const jampa_psat_options *options, jampa_call *call) 
     if (status != JAMPA_OK) {
         return status;
     }
-    return check_shared(options->margin, options->steps, options->tolerance, &options->patterns,
-                        call);
+    return check_shared(options->margin, JAMPA_ANSATZ_JAMMED, options->steps, options->tolerance,
+                        &options->patterns, call);
 }
 
 /* A convex problem is solved exactly with no steps, and structured patterns take none. */
@@ -66,15 +58,6 @@ static bool is_only_bounded(double margin, const jampa_patterns *patterns) {
     return margin < 0 && jp_is_structured(patterns);
 }
 
-jampa_status jp_check_rounding(double error, double allowed, jampa_call *call) {
-    if (error > allowed) {
-        return jp_fail(call, JAMPA_INACCURATE,
-                       "rounding leaves an error of %.2g, above the tolerance; give a larger one",
-                       error);
-    }
-    return JAMPA_OK;
-}
-
 static void set_flat_order(jampa_order_parameter *order, jp_symmetric solution) {
     if (order) {
         double error = solution.s > 0 ? solution.t_error * (1 + 1 / solution.s) : 0;
@@ -83,21 +66,6 @@ static void set_flat_order(jampa_order_parameter *order, jp_symmetric solution) 
         order->steps[0] =
             (jampa_step){.q = 0, .one_minus_q = 1, .y = solution.s, .m_tilde = 1, .error = error};
     }
-}
-
-/* `result` comes in holding the answer with no steps. `order` may be null. */
-static jampa_status stepped_threshold(const jampa_threshold_options *options, jp_symmetric start,
-                                      jampa_threshold_result *result, jampa_order_parameter *order,
-                                      jampa_call *call) {
-    (void)options, (void)start, (void)result, (void)order;
-    return jp_fail(call, JAMPA_FAILED, "steps at a negative margin are not available");
-}
-
-static jampa_status stepped_psat(const jampa_psat_options *options, jp_symmetric start,
-                                 jampa_psat_result *result, jampa_order_parameter *order,
-                                 jampa_call *call) {
-    (void)options, (void)start, (void)result, (void)order;
-    return jp_fail(call, JAMPA_FAILED, "steps at a negative margin are not available");
 }
 
 static jampa_status solve_threshold(const jampa_threshold_options *options,
@@ -114,8 +82,8 @@ static jampa_status solve_threshold(const jampa_threshold_options *options,
                                  .method = bounded ? JAMPA_METHOD_UPPER_BOUND : JAMPA_METHOD_EXACT};
     set_flat_order(order, flat);
     result->status = needs_steps(options->margin, options->steps, &options->patterns)
-                         ? stepped_threshold(options, flat, result, order, call)
-                         : jp_check_rounding(flat.error, options->tolerance * flat.value, call);
+                         ? jp_stepped_threshold(options, flat.s, result, order, call)
+                         : jp_check_tolerance(flat.error, flat.value, options->tolerance, call);
     return result->status;
 }
 
@@ -134,18 +102,19 @@ static jampa_status solve_psat(const jampa_psat_options *options, jampa_psat_res
     jp_symmetric rate = flat.sat.value < 0 ? flat.sat : flat.unsat;
     double size = rate.value < 0 ? fmax(-rate.value, fabs(rate.entropy)) : INFINITY;
     result->status = needs_steps(options->margin, options->steps, &options->patterns)
-                         ? stepped_psat(options, flat.sat, result, order, call)
-                         : jp_check_rounding(result->error, options->tolerance * size, call);
+                         ? jp_stepped_psat(options, flat.sat.s, result, order, call)
+                         : jp_check_tolerance(result->error, size, options->tolerance, call);
     return result->status;
 }
 
 jampa_threshold_options jampa_threshold_defaults(void) {
-    return (jampa_threshold_options){
-        .ansatz = JAMPA_ANSATZ_JAMMED, .steps = JAMPA_STEPS_FULL, .tolerance = default_tolerance};
+    return (jampa_threshold_options){.ansatz = JAMPA_ANSATZ_JAMMED,
+                                     .steps = JAMPA_STEPS_FULL,
+                                     .tolerance = JP_DEFAULT_TOLERANCE};
 }
 
 jampa_psat_options jampa_psat_defaults(void) {
-    return (jampa_psat_options){.steps = JAMPA_STEPS_FULL, .tolerance = default_tolerance};
+    return (jampa_psat_options){.steps = JAMPA_STEPS_FULL, .tolerance = JP_DEFAULT_TOLERANCE};
 }
 
 typedef struct {

@@ -8,7 +8,4 @@ jampa_status jp_check_margin(double margin, jampa_call *call);
 jampa_status jp_check_alpha(double alpha, jampa_call *call);
 jampa_status jp_check_psat(const jampa_psat_options *options, jampa_call *call);
 
-/* JAMPA_INACCURATE if a closed form's error is more than is allowed. */
-jampa_status jp_check_rounding(double error, double allowed, jampa_call *call);
-
 #endif
