@@ -33,6 +33,10 @@ static inline size_t jp_manifold_size(const jp_manifolds *set, size_t manifold) 
 void jp_manifolds_load(const jp_manifolds *set, size_t member, const double *origin, double scale,
                        size_t from, size_t width, double *values);
 
+/* Fails with the class's name, followed by `fault`. */
+jampa_status jp_manifold_refuse(const jp_manifolds *set, size_t manifold, const char *fault,
+                                jampa_call *call);
+
 /* Refuses a class whose centre is, as far as doubles can tell, the mean of all points. */
 jampa_status jp_manifold_is_centred(const jp_manifolds *set, size_t manifold, jampa_call *call);
 

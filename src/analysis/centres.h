@@ -1,0 +1,18 @@
+/* What the classes' centres share. Both calls run BLAS, so they belong inside jp_for_each. */
+#ifndef JP_CENTRES_H
+#define JP_CENTRES_H
+
+#include "analysis/manifolds.h"
+
+/* Fills in `shared` and `projected` for a count of directions, or for JAMPA_PROJECT_AUTO.
+ *
+ * They are the leading principal axes of the centres scaled to unit length, which hold the greatest
+ * share of the centres that any such subspace can. Cohen et al. (2020) minimise the remaining
+ * cosines instead, which has many local minima. */
+jampa_status jp_find_shared_directions(jp_manifolds *set, int wanted, jampa_call *call);
+
+/* Fills in the result's correlations and their error. */
+jampa_status jp_centre_correlation(const jp_manifolds *set, jampa_capacity_result *result,
+                                   jampa_call *call);
+
+#endif

@@ -1,0 +1,119 @@
+/* The capacity of correlated manifolds (Wakhloo, Sussman and Chung 2023): the number of classes
+ * over ⟨F⟩, where F is the squared projection of a standard normal t on the cone of all the points,
+ * each class with a random sign. ⟨F⟩ is the number of random projections that separate them. */
+#include "analysis/dichotomies.h"
+
+#include "numerics/random.h"
+#include "numerics/task.h"
+
+#include <gsl/gsl_statistics_double.h>
+#include <math.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+
+enum { TRIALS = 25 }; /* dichotomies that are also tested for being separable at all */
+
+typedef struct {
+    jp_cloud_solver *solver;
+    double *signs, *linear, *weights, *field;
+} workspace;
+
+typedef struct {
+    const jp_dichotomies *task;
+    workspace *spaces; /* one a worker */
+    double *costs;
+    size_t trials;
+    atomic_size_t inseparable;
+} job;
+
+static bool open_workspace(workspace *space, const jp_cloud *cloud) {
+    space->solver = jp_cloud_solver_new(cloud->count, cloud->dimension);
+    space->signs = malloc((3 * cloud->count + cloud->dimension) * sizeof(double));
+    if (!space->solver || !space->signs) {
+        return false;
+    }
+    space->linear = space->signs + cloud->count;
+    space->weights = space->linear + cloud->count;
+    space->field = space->weights + cloud->count;
+    return true;
+}
+
+/* Signs that are all alike split nothing, and could not be met once the mean is off. */
+static void draw_signs(const jp_manifolds *set, jp_random *random, double *signs) {
+    for (size_t positive = 0; positive == 0 || positive == set->count;) {
+        positive = 0;
+        for (size_t c = 0; c < set->count; c++) {
+            signs[c] = jp_random_below(random, 2) ? 1 : -1;
+            positive += signs[c] > 0;
+        }
+    }
+    jp_spread_signs(set, signs, signs);
+}
+
+static jampa_status sample(size_t index, int worker, void *data, jampa_call *call) {
+    job *shared = data;
+    const jp_dichotomies *task = shared->task;
+    const jp_cloud *cloud = &task->cloud;
+    workspace *space = shared->spaces + worker;
+    if (!space->signs && !open_workspace(space, cloud)) {
+        return JAMPA_NO_MEMORY;
+    }
+    jp_random random = jp_random_stream(task->seed, JP_DICHOTOMY_STREAMS, index);
+    draw_signs(task->set, &random, space->signs);
+    jp_random_normals(&random, cloud->dimension, space->field);
+    jp_cloud_products(cloud, space->field, space->linear);
+    for (size_t i = 0; i < cloud->count; i++) {
+        space->linear[i] = space->signs[i] * space->linear[i] + task->margin;
+    }
+    jp_cone_problem problem = {.linear = space->linear, .signs = space->signs};
+    jampa_status status =
+        jp_cloud_solve(space->solver, cloud, problem, space->weights, shared->costs + index, call);
+    if (status == JAMPA_OK && index < shared->trials) {
+        for (size_t i = 0; i < cloud->count; i++) {
+            space->linear[i] = 1;
+        }
+        double maximum = 0;
+        status = jp_cloud_solve(space->solver, cloud, problem, space->weights, &maximum, call);
+        shared->inseparable += isinf(maximum) != 0;
+    }
+    return status;
+}
+
+static void summarise(const job *shared, jampa_capacity_result *result) {
+    size_t samples = shared->task->samples;
+    result->saturated = 2 * shared->inseparable > shared->trials;
+    /* One dichotomy that can never reach a positive margin makes the mean cost infinite. */
+    result->capacity = result->std_error = 0;
+    if (isfinite(gsl_stats_max(shared->costs, 1, samples))) {
+        double mean = gsl_stats_mean(shared->costs, 1, samples);
+        double error = gsl_stats_sd(shared->costs, 1, samples) / sqrt((double)samples);
+        result->capacity = (double)shared->task->set->count / mean;
+        result->std_error = mean > 0 ? result->capacity * error / mean : INFINITY;
+    }
+}
+
+jampa_status jp_correlated_capacity(const jp_dichotomies *task, jampa_capacity_result *result,
+                                    jampa_call *call) {
+    size_t workers = (size_t)jp_workers(task->samples, call);
+    /* Points with no dependence but their mean of 0 can be split in every way. */
+    bool free_points =
+        task->cloud.count <= task->set->data.columns && task->cloud.dimension + 1 >= task->cloud.count;
+    size_t trials = task->samples < TRIALS ? task->samples : TRIALS;
+    job shared = {.task = task,
+                  .spaces = calloc(workers, sizeof(workspace)),
+                  .costs = malloc(task->samples * sizeof(double)),
+                  .trials = free_points || task->margin < 0 ? 0 : trials};
+    jampa_status status = shared.spaces && shared.costs
+                              ? jp_for_each(task->samples, sample, &shared, call)
+                              : JAMPA_NO_MEMORY;
+    if (status == JAMPA_OK) {
+        summarise(&shared, result);
+    }
+    for (size_t w = 0; shared.spaces && w < workers; w++) {
+        jp_cloud_solver_free(shared.spaces[w].solver);
+        free(shared.spaces[w].signs);
+    }
+    free(shared.spaces);
+    free(shared.costs);
+    return status;
+}

@@ -1,0 +1,213 @@
+/* Simulated capacity: the number of classes over the number of random projections at which half of
+ * the balanced dichotomies are separable.
+ *
+ * A further projection can only help, so a dichotomy with its own endless list of projections has
+ * a least number that separates it. The answer is the median of those numbers. Each is lowered by a
+ * uniform variable, which joins the separable fractions at whole numbers by straight lines. */
+#include "analysis/dichotomies.h"
+
+#include "numerics/random.h"
+#include "numerics/task.h"
+
+#include <cblas.h>
+#include <gsl/gsl_sort_double.h>
+#include <math.h>
+#include <stdlib.h>
+
+enum { BLOCK = 128 }; /* projections drawn at a time */
+/* The median's weight on dichotomies that were never separated, past which it is only a bound. */
+static const double CENSORED_WEIGHT = 0.025;
+
+typedef struct {
+    jp_cloud_solver *solver;
+    jp_cloud image; /* the signed points' projections; its Gram matrix is that of `dimension` */
+    size_t drawn;
+    jp_random random;
+    double *signs, *ones, *weights, *directions;
+} workspace;
+
+typedef struct {
+    const jp_dichotomies *task;
+    size_t most;       /* projections */
+    size_t guess;      /* 0 while the first sample looks for one */
+    workspace *spaces; /* one a worker */
+    double *needs;
+} job;
+
+static bool open_workspace(workspace *space, const jp_cloud *cloud, size_t most) {
+    size_t count = cloud->count;
+    bool whole = jp_cloud_wants_gram(count, most);
+    space->solver = jp_cloud_solver_new(count, most);
+    space->image = (jp_cloud){.count = count,
+                              .stride = most,
+                              .points = malloc(count * most * sizeof(double)),
+                              .gram = whole ? malloc(count * count * sizeof(double)) : NULL};
+    space->signs = malloc((3 * count + BLOCK * cloud->dimension) * sizeof(double));
+    if (!space->solver || !space->image.points || (whole && !space->image.gram) || !space->signs) {
+        return false;
+    }
+    space->ones = space->signs + count;
+    space->weights = space->ones + count;
+    space->directions = space->weights + count;
+    for (size_t i = 0; i < count; i++) {
+        space->ones[i] = 1;
+    }
+    return true;
+}
+
+static void close_workspace(workspace *space) {
+    jp_cloud_solver_free(space->solver);
+    jp_coordinates_free(&space->image);
+    free(space->signs);
+}
+
+static void draw_dichotomy(const jp_manifolds *set, workspace *space) {
+    for (size_t c = 0; c < set->count; c++) {
+        space->signs[c] = c % 2 ? -1 : 1;
+    }
+    jp_random_shuffle(&space->random, set->count, sizeof(double), space->signs);
+    jp_spread_signs(set, space->signs, space->signs);
+    space->drawn = space->image.dimension = 0;
+}
+
+static void draw_projections(const jp_cloud *cloud, size_t wanted, workspace *space) {
+    jp_cloud *image = &space->image;
+    while (space->drawn < wanted) {
+        size_t width = wanted - space->drawn < BLOCK ? wanted - space->drawn : BLOCK;
+        double *block = image->points + space->drawn;
+        jp_random_normals(&space->random, width * cloud->dimension, space->directions);
+        cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasTrans, (int)cloud->count, (int)width,
+                    (int)cloud->dimension, 1, cloud->points, (int)cloud->stride, space->directions,
+                    (int)cloud->dimension, 0, block, (int)image->stride);
+        for (size_t i = 0; i < cloud->count; i++) {
+            cblas_dscal((int)width, space->signs[i], block + i * image->stride, 1);
+        }
+        space->drawn += width;
+    }
+}
+
+/* The shortest w with z·w ≥ 1 has length 1/margin. */
+static jampa_status separates(const jp_dichotomies *task, size_t projections, workspace *space,
+                              bool *separable, jampa_call *call) {
+    jp_cloud *image = &space->image;
+    size_t before = image->dimension;
+    draw_projections(&task->cloud, projections, space);
+    if (image->gram && projections > before) {
+        jp_cloud_update_gram(image, before > 0, 1, before, projections - before);
+    } else if (image->gram) {
+        jp_cloud_update_gram(image, 1, -1, projections, before - projections);
+    }
+    image->dimension = projections;
+    double limit = task->margin > 0 ? 1 / (task->margin * task->margin) : INFINITY;
+    jp_cone_problem problem = {.linear = space->ones,
+                               .start = before > 0 ? space->weights : NULL,
+                               .enough = isfinite(limit) ? limit : 0};
+    double square = 0;
+    jampa_status status =
+        jp_cloud_solve(space->solver, image, problem, space->weights, &square, call);
+    *separable = square < limit;
+    return status == JAMPA_OK && !jp_carry_on(call, 0) ? JAMPA_CANCELLED : status;
+}
+
+/* Strides away from the guess until the answer is bracketed, then bisects. Gives `most` + 1 for a
+ * dichotomy that is never separated. */
+static jampa_status least_projections(const job *shared, workspace *space, size_t *least,
+                                      jampa_call *call) {
+    size_t low = 0; /* fails */
+    size_t high = shared->most + 1;
+    size_t next = shared->guess ? shared->guess : shared->task->set->count;
+    size_t stride = shared->guess ? (size_t)sqrt((double)next) : next;
+    for (; high - low > 1; stride *= 2) {
+        next = next < high ? next : high - 1;
+        bool separable = false;
+        jampa_status status = separates(shared->task, next, space, &separable, call);
+        if (status != JAMPA_OK) {
+            return status;
+        }
+        *(separable ? &high : &low) = next;
+        if (high > shared->most) {
+            next = low + stride;
+        } else {
+            next = low == 0 && high / 2 > stride ? high - stride : (low + high) / 2;
+        }
+        stride = stride < shared->most ? stride : shared->most;
+    }
+    *least = high;
+    return JAMPA_OK;
+}
+
+static jampa_status sample(size_t index, int worker, void *data, jampa_call *call) {
+    const job *shared = data;
+    const jp_dichotomies *task = shared->task;
+    workspace *space = shared->spaces + worker;
+    if (!space->signs && !open_workspace(space, &task->cloud, shared->most)) {
+        return JAMPA_NO_MEMORY;
+    }
+    index += shared->guess > 0;
+    space->random = jp_random_stream(task->seed, JP_DICHOTOMY_STREAMS, index);
+    double jitter = jp_random_uniform(&space->random);
+    draw_dichotomy(task->set, space);
+    size_t least = 0;
+    jampa_status status = least_projections(shared, space, &least, call);
+    shared->needs[index] = least > shared->most ? (double)shared->most : (double)least - jitter;
+    return status;
+}
+
+/* Harrell and Davis's median, the mean of the medians of resamples, whose scatter is its error. */
+static void summarise(const job *shared, jampa_capacity_result *result) {
+    size_t samples = shared->task->samples;
+    gsl_sort(shared->needs, 1, samples);
+    double middle = shared->needs[samples / 2];
+    double total = 0;
+    double first = 0;
+    double second = 0;
+    double censored = 0;
+    for (size_t i = 0; i < samples; i++) {
+        double rank = ((double)i + 0.5) / (double)samples;
+        double weight = pow(4 * rank * (1 - rank), (double)(samples - 1) / 2);
+        double excess = shared->needs[i] - middle;
+        total += weight;
+        first += weight * excess;
+        second += weight * excess * excess;
+        censored += shared->needs[i] == (double)shared->most ? weight : 0;
+    }
+    double median = middle + first / total;
+    result->capacity = (double)shared->task->set->count / median;
+    result->std_error = result->capacity * sqrt(second / total - pow(first / total, 2)) / median;
+    result->saturated = censored > CENSORED_WEIGHT * total;
+}
+
+static jampa_status sample_all(job *shared, jampa_call *call) {
+    size_t samples = shared->task->samples;
+    jp_stage stage;
+    double share = 1 / (double)samples;
+    jampa_status status =
+        jp_stage_end(&stage, jp_for_each(1, sample, shared, jp_stage_begin(&stage, call, 0, share)));
+    if (status != JAMPA_OK) {
+        return status;
+    }
+    shared->guess = (size_t)ceil(shared->needs[0]);
+    jampa_call *rest = jp_stage_begin(&stage, call, share, 1);
+    return jp_stage_end(&stage, jp_for_each(samples - 1, sample, shared, rest));
+}
+
+jampa_status jp_simulated_capacity(const jp_dichotomies *task, jampa_capacity_result *result,
+                                   jampa_call *call) {
+    size_t workers = (size_t)jp_workers(task->samples, call);
+    /* Projections past the points' span separate nothing new, though they do widen a margin. */
+    job shared = {.task = task,
+                  .most = task->margin > 0 ? task->set->data.columns : task->cloud.dimension,
+                  .spaces = calloc(workers, sizeof(workspace)),
+                  .needs = malloc(task->samples * sizeof(double))};
+    jampa_status status =
+        shared.spaces && shared.needs ? sample_all(&shared, call) : JAMPA_NO_MEMORY;
+    if (status == JAMPA_OK) {
+        summarise(&shared, result);
+    }
+    for (size_t w = 0; shared.spaces && w < workers; w++) {
+        close_workspace(shared.spaces + w);
+    }
+    free(shared.spaces);
+    free(shared.needs);
+    return status;
+}
