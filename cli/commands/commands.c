@@ -6,6 +6,7 @@ const command *const all_commands[] = {
     &psat_command,
     &simulate_command,
     &margin_command,
+    &capacity_command,
     NULL,
 };
 // clang-format on

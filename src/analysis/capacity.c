@@ -2,7 +2,7 @@
 #include "analysis/centres.h"
 #include "analysis/dichotomies.h"
 #include "analysis/mean_field.h"
-#include "numerics/task.h"
+#include "numerics/stages.h"
 
 #include <jampa/perceptron.h>
 #include <math.h>
@@ -58,7 +58,7 @@ static jampa_status check_options(const jampa_capacity_options *options, jampa_c
 }
 
 typedef struct {
-    const jp_manifolds *set;
+    jp_manifolds *set;
     const jampa_capacity_options *options;
     jampa_capacity_result *result;
     jampa_manifold *manifolds;
@@ -102,6 +102,13 @@ static jampa_status by_dichotomies(const analysis *job, jampa_call *call) {
     return status;
 }
 
+static jampa_status open_set(size_t index, int worker, void *data, jampa_call *call) {
+    (void)index;
+    (void)worker;
+    const analysis *job = data;
+    return jp_manifolds_open(job->set, job->options, call);
+}
+
 static jampa_status analyse(size_t index, int worker, void *data, jampa_call *call) {
     (void)index;
     (void)worker;
@@ -142,16 +149,14 @@ static jampa_status capacity(jp_manifolds set, const jampa_capacity_options *opt
         return jp_fail(call, JAMPA_BAD_INPUT, "the options or the result are null: pass both");
     }
     *result = unknown_result(options);
-    jp_stage stage;
+    analysis job = {&set, options, result, manifolds};
+    jp_stages stages = {.call = call, .total = 1};
     jampa_status status = check_options(options, call);
     if (status == JAMPA_OK) {
-        jampa_call *first = jp_stage_begin(&stage, call, 0, CENTRES_SHARE);
-        status = jp_stage_end(&stage, jp_manifolds_open(&set, options, first));
+        status = jp_stage_for_each(&stages, CENTRES_SHARE, 1, open_set, &job);
     }
     if (status == JAMPA_OK) {
-        analysis job = {&set, options, result, manifolds};
-        jampa_call *rest = jp_stage_begin(&stage, call, CENTRES_SHARE, 1);
-        status = jp_stage_end(&stage, jp_for_each(1, analyse, &job, rest));
+        status = jp_stage_for_each(&stages, 1 - CENTRES_SHARE, 1, analyse, &job);
     }
     jp_manifolds_close(&set);
     return result->status = status;

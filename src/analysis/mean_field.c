@@ -4,7 +4,7 @@
 #include "analysis/coordinates.h"
 #include "numerics/gauss.h"
 #include "numerics/random.h"
-#include "numerics/task.h"
+#include "numerics/stages.h"
 
 #include <cblas.h>
 #include <gsl/gsl_randist.h>
@@ -21,6 +21,7 @@ typedef struct {
     const jp_manifolds *set;
     const jp_mean_field_request *request;
     jampa_manifold *manifolds;
+    size_t next; /* where the classes take turns */
 } set_job;
 
 typedef struct {
@@ -184,28 +185,22 @@ static jampa_status measure_class(size_t manifold, int worker, void *data, jampa
     return status;
 }
 
-static jampa_status measure_in_turn(size_t index, int worker, void *data, jampa_call *call) {
+static jampa_status measure_next(size_t index, int worker, void *data, jampa_call *call) {
     (void)index;
-    double count = (double)((const set_job *)data)->set->count;
-    jampa_status worst = JAMPA_OK;
-    for (size_t c = 0; (double)c < count && jp_has_result(worst); c++) {
-        jp_stage stage;
-        jampa_call *own = jp_stage_begin(&stage, call, (double)c / count, (double)(c + 1) / count);
-        jampa_status status = measure_class(c, worker, data, own);
-        if (status > worst) {
-            worst = jp_stage_end(&stage, status);
-        }
-    }
-    return worst;
+    return measure_class(((const set_job *)data)->next, worker, data, call);
 }
 
 jampa_status jp_mean_field(const jp_manifolds *set, const jp_mean_field_request *request,
                            jampa_manifold *manifolds, jampa_call *call) {
-    set_job job = {set, request, manifolds};
+    set_job job = {set, request, manifolds, 0};
     if (set->count >= CLASSES_A_THREAD * (size_t)jp_workers(SIZE_MAX, call)) {
         return jp_for_each(set->count, measure_class, &job, call);
     }
-    return jp_for_each(1, measure_in_turn, &job, call);
+    jp_stages stages = {.call = call, .total = (double)set->count};
+    for (; job.next < set->count && jp_has_result(stages.worst); job.next++) {
+        (void)jp_stage_for_each(&stages, 1, 1, measure_next, &job);
+    }
+    return stages.worst;
 }
 
 void jp_mean_field_summary(size_t count, const jampa_manifold *manifolds,

@@ -7,7 +7,7 @@
 #include "analysis/dichotomies.h"
 
 #include "numerics/random.h"
-#include "numerics/task.h"
+#include "numerics/stages.h"
 
 #include <cblas.h>
 #include <gsl/gsl_sort_double.h>
@@ -179,16 +179,13 @@ static void summarise(const job *shared, jampa_capacity_result *result) {
 
 static jampa_status sample_all(job *shared, jampa_call *call) {
     size_t samples = shared->task->samples;
-    jp_stage stage;
-    double share = 1 / (double)samples;
-    jampa_status status =
-        jp_stage_end(&stage, jp_for_each(1, sample, shared, jp_stage_begin(&stage, call, 0, share)));
+    jp_stages stages = {.call = call, .total = (double)samples};
+    jampa_status status = jp_stage_for_each(&stages, 1, 1, sample, shared);
     if (status != JAMPA_OK) {
         return status;
     }
     shared->guess = (size_t)ceil(shared->needs[0]);
-    jampa_call *rest = jp_stage_begin(&stage, call, share, 1);
-    return jp_stage_end(&stage, jp_for_each(samples - 1, sample, shared, rest));
+    return jp_stage_for_each(&stages, (double)(samples - 1), samples - 1, sample, shared);
 }
 
 jampa_status jp_simulated_capacity(const jp_dichotomies *task, jampa_capacity_result *result,

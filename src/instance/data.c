@@ -24,14 +24,18 @@ jampa_status jp_data_check_shape(const jampa_data *data, jampa_call *call) {
     return JAMPA_OK;
 }
 
+jampa_status jp_data_refuse_value(size_t row, size_t column, double value, jampa_call *call) {
+    return jp_fail(call, JAMPA_BAD_INPUT,
+                   "row %zu, feature %zu (counting from 1) is %s: fill it in or drop it", row + 1,
+                   column + 1, isnan(value) ? "missing (NaN)" : "infinite");
+}
+
 jampa_status jp_data_check(const jampa_data *data, jampa_call *call) {
     jampa_status status = jp_data_check_shape(data, call);
     for (size_t i = 0; status == JAMPA_OK && i < data->rows * data->columns; i++) {
         if (!isfinite(data->features[i])) {
-            return jp_fail(call, JAMPA_BAD_INPUT,
-                           "row %zu, feature %zu (counting from 1) is %s: fill it in or drop it",
-                           i / data->columns + 1, i % data->columns + 1,
-                           isnan(data->features[i]) ? "missing (NaN)" : "infinite");
+            return jp_data_refuse_value(i / data->columns, i % data->columns, data->features[i],
+                                        call);
         }
     }
     return status;

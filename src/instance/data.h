@@ -11,4 +11,7 @@ jampa_status jp_data_check(const jampa_data *data, jampa_call *call);
 /* The same without reading the features, for a caller that will see them all anyway. */
 jampa_status jp_data_check_shape(const jampa_data *data, jampa_call *call);
 
+/* The refusal of a value that is not finite. */
+jampa_status jp_data_refuse_value(size_t row, size_t column, double value, jampa_call *call);
+
 #endif

@@ -1,0 +1,77 @@
+#include "commands/capacity_plot.h"
+
+#include "frame/text.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { NAME_SIZE = 256 };
+
+static const char *const keys[][2] = {{"capacity", "std_error"},
+                                      {"radius", "radius_error"},
+                                      {"dimension", "dimension_error"},
+                                      {"correlation", "correlation_error"}};
+
+const option show_option = {
+    .name = "show",
+    .kind = OPTION_WORDS,
+    .single = true,
+    .words = WORDS({"capacity", 0}, {"radius", 1}, {"dimension", 2}, {"correlation", 3}),
+    .fallback = "capacity",
+    .help = "what --plot draws"};
+
+static double number_at(const invocation *run, const char *key) {
+    const cell *item = table_cell(run->table, key);
+    return item && item->kind > CELL_UNKNOWN ? item->number : NAN;
+}
+
+static bool is_swept(const invocation *run, const char *name) {
+    for (size_t i = 0; i < run->argument_count; i++) {
+        if (strcmp(run->arguments[i].declared->name, name) == 0) {
+            return run->arguments[i].list.count > 1;
+        }
+    }
+    return false;
+}
+
+static void add_to_name(char name[NAME_SIZE], const char *symbol, const char *value) {
+    size_t used = strlen(name);
+    (void)snprintf(name + used, NAME_SIZE - used, "%s%s%s%s", used ? ", " : "",
+                   symbol ? symbol : "", symbol ? " = " : "", value);
+}
+
+static void plot_against_classes(invocation *run, row_kind kind, char name[NAME_SIZE],
+                                 point found) {
+    figure *plot = run->figure;
+    plot->x.label = "class";
+    const char *class = kind == ROW_CLASS ? table_cell(run->table, "class")->text
+                        : kind == ROW_SET ? "(all)"
+                                          : "(shuffled)";
+    series_add(figure_series(plot, name, STYLE_POINTS), figure_category(plot, class), found.y,
+               found.error);
+}
+
+void plot_capacity_row(invocation *run, row_kind kind, const char *layer) {
+    figure *plot = run->figure;
+    if (!plot) {
+        return;
+    }
+    const char *const *shown = keys[arg_int(run, "show")];
+    point found = {.y = number_at(run, shown[0]), .error = number_at(run, shown[1])};
+    plot->y.label = table_column(run->table, shown[0])->label;
+    bool by_margin = !layer && is_swept(run, "margin");
+    char name[NAME_SIZE] = "";
+    name_swept(run, by_margin ? "margin" : NULL, name);
+    if (!layer && !by_margin) {
+        plot_against_classes(run, kind, name, found);
+    } else if (kind != ROW_CLASS) {
+        plot->x.label = layer ? "layer" : "margin σ";
+        found.x = layer ? figure_category(plot, layer) : arg_number(run, "margin");
+        if (arg_int(run, "shuffles") > 0) {
+            add_to_name(name, NULL, kind == ROW_SET ? "true labels" : "shuffled labels");
+        }
+        series_add(figure_series(plot, name, kind == ROW_SET ? STYLE_LINE : STYLE_POINTS), found.x,
+                   found.y, found.error);
+    }
+}
