@@ -19,8 +19,9 @@
         {"radius_error", "its standard error", NULL},                                              \
         {"dimension", "of the anchors", "dimension D"},                                            \
         {"dimension_error", "its standard error", NULL},                                           \
-        {"correlation", "mean |cosine| between the centres", "centre correlation"},                \
-        {"correlation_error", "0 unless there are over 2,048 classes", NULL}
+        {"correlation", "mean |cosine| between the centres", "centre correlation"}, {              \
+        "correlation_error", "0 unless there are over 2,048 classes", NULL                         \
+    }
 #define PROJECTION_COLUMNS                                                                         \
     {"projected", "shared directions taken out", NULL}, {                                          \
         "residual_correlation", "the correlation without them", NULL                               \
@@ -33,8 +34,8 @@
     { "layer", "the file or the array", NULL }
 
 static const layout plain = {.columns = COLUMNS(CLASS_COLUMNS, METHOD_COLUMNS)};
-static const layout projected = {
-    .columns = COLUMNS(CLASS_COLUMNS, PROJECTION_COLUMNS, METHOD_COLUMNS)};
+static const layout projected = {.columns =
+                                     COLUMNS(CLASS_COLUMNS, PROJECTION_COLUMNS, METHOD_COLUMNS)};
 static const layout layered = {.columns = COLUMNS(LAYER_COLUMN, CLASS_COLUMNS, METHOD_COLUMNS)};
 static const layout complete = {
     .when = "(layer only for several; projected and residual_correlation only with --project)",
@@ -86,8 +87,8 @@ static void put_set(analysis *job, row_kind kind, const jampa_capacity_result *f
     put_estimate(rows, "residual_correlation", found->residual_correlation, error);
     put_error(rows, "correlation_error", found->correlation_error);
     put_integer(rows, "projected", found->projected);
-    jampa_manifold whole = {found->points,       found->capacity,  found->std_error,
-                            found->radius,       found->radius_error, found->dimension,
+    jampa_manifold whole = {found->points,         found->capacity,     found->std_error,
+                            found->radius,         found->radius_error, found->dimension,
                             found->dimension_error};
     put_row(job, kind, kind == ROW_SET ? "all" : "shuffled", &whole, found->estimate);
     job->saturated |= found->saturated;
@@ -176,10 +177,11 @@ static jampa_status run_capacity(invocation *run) {
         status = report_layer(&job, &layers.all[i], status);
     }
     if (job.saturated) {
-        table_remark(run->table,
-                     "Where a row says upper-bound, about half of the dichotomies or more cannot be "
-                     "separated even with every feature, so the capacity is too low to measure "
-                     "this way. Use more features, fewer points, or --method mean-field.");
+        table_remark(
+            run->table,
+            "Where a row says upper-bound, about half of the dichotomies or more cannot be "
+            "separated even with every feature, so the capacity is too low to measure "
+            "this way. Use more features, fewer points, or --method mean-field.");
     }
     free_layers(&layers);
     return status;
@@ -231,10 +233,10 @@ const command capacity_command = {
         &(option){.name = "summary", .kind = OPTION_FLAG, .help = "leave out the rows of classes"},
         &show_option, &seed_option),
     .layouts = LAYOUTS(&complete),
-    .examples = EXAMPLES(
-        {"capacity recording.npz", "Each class, and the whole set."},
-        {"capacity network.npz --layers all --shuffles 1 --summary --plot layers.png",
-         "Every layer of a network, beside a control."},
-        {"capacity recording.npz --method mean-field,correlated,simulated --summary",
-         "Whether correlations between the classes matter."}),
+    .examples =
+        EXAMPLES({"capacity recording.npz", "Each class, and the whole set."},
+                 {"capacity network.npz --layers all --shuffles 1 --summary --plot layers.png",
+                  "Every layer of a network, beside a control."},
+                 {"capacity recording.npz --method mean-field,correlated,simulated --summary",
+                  "Whether correlations between the classes matter."}),
     .run = run_capacity};

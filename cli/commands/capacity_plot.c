@@ -1,12 +1,7 @@
 #include "commands/capacity_plot.h"
 
-#include "frame/text.h"
-
 #include <math.h>
-#include <stdio.h>
 #include <string.h>
-
-enum { NAME_SIZE = 256 };
 
 static const char *const keys[][2] = {{"capacity", "std_error"},
                                       {"radius", "radius_error"},
@@ -33,12 +28,6 @@ static bool is_swept(const invocation *run, const char *name) {
         }
     }
     return false;
-}
-
-static void add_to_name(char name[NAME_SIZE], const char *symbol, const char *value) {
-    size_t used = strlen(name);
-    (void)snprintf(name + used, NAME_SIZE - used, "%s%s%s%s", used ? ", " : "",
-                   symbol ? symbol : "", symbol ? " = " : "", value);
 }
 
 static void plot_against_classes(invocation *run, row_kind kind, char name[NAME_SIZE],

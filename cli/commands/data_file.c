@@ -47,12 +47,18 @@ static void print_notes(const char *notes) {
 }
 
 jampa_status read_data_file(const invocation *run, const char *path, dataset *data) {
+    return read_data_array(run, path, NULL, false, data);
+}
+
+jampa_status read_data_array(const invocation *run, const char *path, const char *array,
+                             bool keeps_floats, dataset *data) {
     dataset_request request = {.path = path,
                                .labels = arg_text(run, "labels"),
-                               .features = arg_text(run, "features"),
+                               .features = array ? array : arg_text(run, "features"),
                                .ignore = arg_text(run, "ignore"),
                                .classes = arg_text(run, "classes"),
-                               .groups = arg_text(run, "groups")};
+                               .groups = arg_text(run, "groups"),
+                               .keeps_floats = keeps_floats};
     read_problem problem;
     if (!dataset_read(&request, data, &problem)) {
         return complain(problem.status, "%s", problem.message);

@@ -25,6 +25,10 @@ extern const option one_seed_option; /* takes no list */
  * that were left out. After success, call dataset_free(). */
 jampa_status read_data_file(const invocation *run, const char *path, dataset *data);
 
+/* The same for a command that can take floats, or that names the array itself. */
+jampa_status read_data_array(const invocation *run, const char *path, const char *array,
+                             bool keeps_floats, dataset *data);
+
 static inline jampa_data view_of(const dataset *data) {
     return (jampa_data){data->rows, data->columns, data->values, data->classes.of_row};
 }

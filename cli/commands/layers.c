@@ -38,14 +38,13 @@ static void add_layer(const char *array, void *user) {
     into->lost |= !added->name || (array && !added->array);
 }
 
-static jampa_status add_named(const char *names, collector *into) {
+static void add_named(const char *names, collector *into) {
     char *copy = strdup(names);
     into->lost |= !copy;
     for (char *rest = copy; rest;) {
         add_layer(strsep(&rest, ","), into);
     }
     free(copy);
-    return JAMPA_OK;
 }
 
 static jampa_status add_file(const char *names, collector *into) {
@@ -59,7 +58,10 @@ static jampa_status add_file(const char *names, collector *into) {
     if (!visit_matrices(into->path, every ? add_layer : NULL, into, &problem)) {
         return complain(problem.status, "%s", problem.message);
     }
-    return every ? JAMPA_OK : add_named(names, into);
+    if (!every) {
+        add_named(names, into);
+    }
+    return JAMPA_OK;
 }
 
 jampa_status list_layers(const invocation *run, layer_list *list) {

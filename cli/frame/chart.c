@@ -6,8 +6,6 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { NAME_SIZE = 256 };
-
 /* The swept option along x, or null if x is a column of results. */
 static const argument *x_argument(const invocation *run) {
     const char *named = run->layout->chart.x;
@@ -55,17 +53,16 @@ jampa_status chart_begin(invocation *run) {
     return JAMPA_OK;
 }
 
-static void add_to_name(char name[NAME_SIZE], const char *symbol, const char *value) {
+void add_to_name(char name[NAME_SIZE], const char *symbol, const char *value) {
     size_t used = strlen(name);
     (void)snprintf(name + used, NAME_SIZE - used, "%s%s%s%s", used ? ", " : "",
                    symbol ? symbol : "", symbol ? " = " : "", value);
 }
 
-static void name_group(const invocation *run, char name[NAME_SIZE]) {
-    const argument *along = x_argument(run);
+void name_swept(const invocation *run, const char *along, char name[NAME_SIZE]) {
     for (size_t i = 0; i < run->argument_count; i++) {
         const argument *each = &run->arguments[i];
-        if (each->list.count > 1 && each != along) {
+        if (each->list.count > 1 && !(along && strcmp(each->declared->name, along) == 0)) {
             double value = argument_value(each, run->row);
             const option *declared = each->declared;
             const char *text = option_word(declared, value);
@@ -78,6 +75,11 @@ static void name_group(const invocation *run, char name[NAME_SIZE]) {
                         text ? text : signed_number);
         }
     }
+}
+
+static void name_group(const invocation *run, char name[NAME_SIZE]) {
+    const argument *along = x_argument(run);
+    name_swept(run, along ? along->declared->name : NULL, name);
     const cell *group = table_cell(run->table, run->layout->chart.group);
     if (group && group->kind > CELL_UNKNOWN) {
         numeral number = exact_numeral(group->number);

@@ -81,5 +81,10 @@ jampa_status finish_outputs(invocation *run, jampa_status status);
 /* chart.c */
 jampa_status chart_begin(invocation *run);
 void chart_row(invocation *run);
+/* For a figure filled by hand: these append to the name of a series. `symbol` may be null, and so
+ * may `along`, the one swept option to leave out. */
+enum { NAME_SIZE = 256 };
+void add_to_name(char name[NAME_SIZE], const char *symbol, const char *value);
+void name_swept(const invocation *run, const char *along, char name[NAME_SIZE]);
 
 #endif

@@ -14,7 +14,7 @@ enum { TILE_ROWS = 32, HUGE_PAGE = 2 << 20 };
 
 /* Overcommit would grant any size that a damaged header asks for, and kill the process later. */
 static bool fits_in_memory(const array *shape, const report *to) {
-    double bytes = (double)shape->rows * (double)shape->columns * sizeof(double);
+    double bytes = (double)shape->rows * (double)shape->columns * (double)array_type(shape).size;
     if (bytes > (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE)) {
         return REFUSE(to, "an array of %zu x %zu needs %.3g GB, more than this machine has",
                       shape->rows, shape->columns, bytes / 1e9);
@@ -26,7 +26,7 @@ bool array_allocate_numbers(array *out, const report *to) {
     if (!fits_in_memory(out, to)) {
         return false;
     }
-    size_t bytes = out->rows * out->columns * sizeof(double);
+    size_t bytes = out->rows * out->columns * array_type(out).size;
     void *memory = NULL;
     if (posix_memalign(&memory, bytes >= HUGE_PAGE ? HUGE_PAGE : sizeof(double), bytes) != 0) {
         return NO_MEMORY(to);
@@ -129,13 +129,24 @@ void decode_numbers(element_type type, const void *raw, size_t count, double *ou
     }
 }
 
+static void copy_floats(const char *raw, size_t count, float *out, size_t stride) {
+    for (size_t i = 0; i < count; i++) {
+        memcpy(out + i * stride, raw + i * sizeof *out, sizeof *out);
+    }
+}
+
 void array_store_columns(array *out, element_type type, const void *raw, size_t first,
                          size_t count) {
     for (size_t row = 0; row < out->rows; row += TILE_ROWS) {
         size_t height = out->rows - row < TILE_ROWS ? out->rows - row : TILE_ROWS;
         for (size_t j = 0; j < count; j++) {
-            decode_numbers(type, (const char *)raw + (j * out->rows + row) * type.size, height,
-                           out->numbers + row * out->columns + first + j, out->columns);
+            const char *from = (const char *)raw + (j * out->rows + row) * type.size;
+            size_t at = row * out->columns + first + j;
+            if (out->holds_floats) {
+                copy_floats(from, height, out->floats + at, out->columns);
+            } else {
+                decode_numbers(type, from, height, out->numbers + at, out->columns);
+            }
         }
     }
 }
@@ -168,12 +179,12 @@ char *decode_word(element_type unit, const void *raw, size_t count, size_t strid
 }
 
 bool array_transpose(array *values, const report *to) {
-    array turned = {.rows = values->columns, .columns = values->rows};
+    array turned = {
+        .rows = values->columns, .columns = values->rows, .holds_floats = values->holds_floats};
     if (!array_allocate_numbers(&turned, to)) {
         return false;
     }
-    array_store_columns(&turned, (element_type){'f', sizeof(double), false}, values->numbers, 0,
-                        turned.columns);
+    array_store_columns(&turned, array_type(values), values->numbers, 0, turned.columns);
     array_free(values);
     *values = turned;
     return true;

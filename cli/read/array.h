@@ -6,10 +6,14 @@
 
 typedef struct {
     size_t rows, columns;
-    double *numbers; /* row after row; null for words */
-    char **words;    /* one a row */
-    size_t *lines;   /* each row's line, if it came from a text file */
-    size_t mapped;   /* if not 0, `numbers` starts in the first page of a read-only file mapping */
+    union {
+        double *numbers; /* row after row; null for words */
+        float *floats;
+    };
+    bool holds_floats; /* only where the request allows it and the file has them */
+    char **words;      /* one a row */
+    size_t *lines;     /* each row's line, if it came from a text file */
+    size_t mapped; /* if not 0, `numbers` starts in the first page of a read-only file mapping */
 } array;
 
 /* How a file stores a number or a character. */
@@ -20,6 +24,15 @@ typedef struct {
 } element_type;
 
 bool element_type_known(element_type type);
+
+/* How the array itself holds a number. */
+static inline element_type array_type(const array *values) {
+    return (element_type){'f', values->holds_floats ? sizeof(float) : sizeof(double), false};
+}
+
+static inline bool array_takes_as_stored(const array *values, element_type type) {
+    return type.kind == 'f' && type.size == array_type(values).size && !type.swapped;
+}
 
 /* Both take the shape from `out`. Numbers are left unset, and words null. */
 bool array_allocate_numbers(array *out, const report *to);

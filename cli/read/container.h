@@ -26,6 +26,7 @@ struct container {
     void *handle;
     size_t count;
     array_entry *entries;
+    bool keeps_floats; /* the next array may stay in single precision */
 };
 
 /* For formats: lists an array, under a copy of the first `length` bytes of its name. */

@@ -144,6 +144,10 @@ static bool read_numbers(const npy_stream *stream, element_type type, bool by_co
     if (!array_allocate_numbers(out, to)) {
         return false;
     }
+    if (!by_columns && array_takes_as_stored(out, type)) {
+        return stream->read(stream->from, out->numbers, out->rows * out->columns * type.size) ||
+               refuse_damaged(stream, "data", to);
+    }
     size_t run = (by_columns ? out->rows : 1) * type.size;
     size_t total = by_columns ? out->columns : out->rows * out->columns;
     size_t step = CHUNK_BYTES / run + CHUNK_COLUMNS;
@@ -162,6 +166,16 @@ static bool read_numbers(const npy_stream *stream, element_type type, bool by_co
     return done;
 }
 
+static bool has_native(const npy_header *header, const char *type) {
+    return header->type[0] == NATIVE_ORDER && strcmp(header->type + 1, type) == 0;
+}
+
+static array shape_of(const npy_stream *stream, const npy_header *header) {
+    return (array){.rows = header->shape.rows,
+                   .columns = header->shape.columns,
+                   .holds_floats = stream->keeps_floats && has_native(header, "f4")};
+}
+
 bool npy_read_data(const npy_stream *stream, const npy_header *header, array *out,
                    const report *to) {
     element_type type;
@@ -170,7 +184,7 @@ bool npy_read_data(const npy_stream *stream, const npy_header *header, array *ou
         !check_length(stream, header, type.size * (units ? units : 1), to)) {
         return false;
     }
-    *out = (array){.rows = header->shape.rows, .columns = header->shape.columns};
+    *out = shape_of(stream, header);
     return units ? read_words(stream, type, units, out, to)
                  : read_numbers(stream, type, header->fortran_order, out, to);
 }
@@ -202,15 +216,15 @@ static bool open_file(container *file, const char *path, const report *to) {
            container_add(file, own->stream.name, strlen(own->stream.name), own->header.shape, to);
 }
 
-/* Doubles that are already laid out as the library wants them are used where they lie. */
+/* Numbers that are already laid out as the library wants them are used where they lie. */
 static bool map_file(const npy_file *own, array *out) {
     const npy_header *header = &own->header;
     size_t bytes = own->stream.size - header->size;
-    double needed = (double)header->shape.rows * (double)header->shape.columns * sizeof(double);
-    if (header->type[0] != NATIVE_ORDER || strcmp(header->type + 1, "f8") != 0 ||
-        header->fortran_order || header->size % sizeof(double) != 0 ||
-        header->size >= (size_t)sysconf(_SC_PAGESIZE) || bytes < CHUNK_BYTES ||
-        needed != (double)bytes) {
+    array shape = shape_of(&own->stream, header);
+    double needed = (double)shape.rows * (double)shape.columns * (double)array_type(&shape).size;
+    if (!(shape.holds_floats || has_native(header, "f8")) || header->fortran_order ||
+        header->size % sizeof(double) != 0 || header->size >= (size_t)sysconf(_SC_PAGESIZE) ||
+        bytes < CHUNK_BYTES || needed != (double)bytes) {
         return false;
     }
     char *start = mmap(NULL, own->stream.size, PROT_READ, MAP_PRIVATE | MAP_POPULATE,
@@ -218,16 +232,16 @@ static bool map_file(const npy_file *own, array *out) {
     if (start == MAP_FAILED) {
         return false;
     }
-    *out = (array){.rows = header->shape.rows,
-                   .columns = header->shape.columns,
-                   .numbers = (double *)(start + header->size),
-                   .mapped = own->stream.size};
+    *out = shape;
+    out->numbers = (double *)(start + header->size);
+    out->mapped = own->stream.size;
     return true;
 }
 
 static bool load_file(container *file, size_t index, array *out, const report *to) {
     (void)index;
-    const npy_file *own = file->handle;
+    npy_file *own = file->handle;
+    own->stream.keeps_floats = file->keeps_floats;
     return map_file(own, out) || npy_read_data(&own->stream, &own->header, out, to);
 }
 

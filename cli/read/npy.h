@@ -9,6 +9,7 @@ typedef struct {
     void *from;
     size_t size;      /* of the header and the data */
     const char *name; /* for messages */
+    bool keeps_floats;
 } npy_stream;
 
 typedef struct {

@@ -2,6 +2,7 @@
 #include "read.h"
 
 #include "categories.h"
+#include "format.h"
 #include "source.h"
 #include "words.h"
 
@@ -9,30 +10,34 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool all_finite(const double *values, size_t count) {
+static bool all_finite(const array *values) {
     /* An exponent of all ones carries into the sign. Integers let this vectorise. */
-    const uint64_t unit = 1ULL << 52;
+    bool single = values->holds_floats;
+    const uint64_t unit = single ? 0x0080000000800000 : 0x0010000000000000;
+    const uint64_t signs = single ? 0x8000000080000000 : 0x8000000000000000;
+    size_t count = values->rows * values->columns;
     uint64_t carries = 0;
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < (single ? count / 2 : count); i++) {
         uint64_t bits;
-        memcpy(&bits, values + i, sizeof bits);
-        carries |= (bits & (0x7ff * unit)) + unit;
+        memcpy(&bits, values->numbers + i, sizeof bits);
+        carries |= (bits & (signs - unit)) + unit;
     }
-    return carries >> 63 == 0;
+    return (carries & signs) == 0 && (!single || isfinite(values->floats[count - 1]));
 }
 
 static bool check_finite(const array *features, const report *to) {
-    size_t count = features->rows * features->columns;
-    if (features->lines || all_finite(features->numbers, count)) { /* text was checked as read */
+    if (features->lines || all_finite(features)) { /* text was checked as read */
         return true;
     }
-    size_t i = 0;
-    while (isfinite(features->numbers[i])) {
-        i++;
+    for (size_t i = 0;; i++) {
+        double value = features->holds_floats ? features->floats[i] : features->numbers[i];
+        if (!isfinite(value)) {
+            return REFUSE(
+                to, "%s in row %zu, column %zu (counting from 1); fill it in, or delete the row",
+                isnan(value) ? "missing value (NaN)" : "infinite value", i / features->columns + 1,
+                i % features->columns + 1);
+        }
     }
-    return REFUSE(to, "%s in row %zu, column %zu (counting from 1); fill it in, or delete the row",
-                  isnan(features->numbers[i]) ? "missing value (NaN)" : "infinite value",
-                  i / features->columns + 1, i % features->columns + 1);
 }
 
 static size_t count_word(const array *list, const char *word) {
@@ -129,14 +134,15 @@ static bool keep_features(array *features, const dataset *data, const report *to
     if (data->rows == features->rows) {
         return true;
     }
-    array kept = {.rows = data->rows, .columns = features->columns};
+    array kept = {
+        .rows = data->rows, .columns = features->columns, .holds_floats = features->holds_floats};
     if (!array_allocate_numbers(&kept, to)) {
         return false;
     }
+    size_t bytes = kept.columns * array_type(&kept).size;
     for (size_t row = 0; row < kept.rows; row++) {
-        memcpy(kept.numbers + row * kept.columns,
-               features->numbers + (data->file_rows[row] - 1) * kept.columns,
-               kept.columns * sizeof(double));
+        memcpy((char *)kept.numbers + row * bytes,
+               (const char *)features->numbers + (data->file_rows[row] - 1) * bytes, bytes);
     }
     array_free(features);
     *features = kept;
@@ -173,7 +179,8 @@ bool dataset_read(const dataset_request *request, dataset *data, read_problem *p
                 keep_chosen_rows(&parts.features, data, &to);
     if (done) {
         data->columns = parts.features.columns;
-        data->values = parts.features.numbers;
+        data->values = parts.features.holds_floats ? NULL : parts.features.numbers;
+        data->floats = parts.features.holds_floats ? parts.features.floats : NULL;
         data->mapped = parts.features.mapped;
         data->column_names = parts.column_names;
         parts.features.numbers = NULL;
@@ -187,12 +194,34 @@ bool dataset_read(const dataset_request *request, dataset *data, read_problem *p
 }
 
 void dataset_free(dataset *data) {
-    array_free(&(array){.numbers = data->values, .mapped = data->mapped});
+    void *numbers = data->floats ? (void *)data->floats : data->values;
+    array_free(&(array){.numbers = numbers, .mapped = data->mapped});
     categories_free(&data->classes);
     categories_free(&data->groups);
     words_free(data->column_names, data->columns);
     free(data->file_rows);
     *data = (dataset){0};
+}
+
+bool visit_matrices(const char *path, void (*visit)(const char *name, void *user), void *user,
+                    read_problem *problem) {
+    report to = {path, problem, NULL};
+    container file;
+    bool done = format_open(&file, &to);
+    size_t count = 0;
+    for (size_t i = 0; done && i < file.count; i++) {
+        const array_entry *entry = &file.entries[i];
+        if (entry->is_numbers && entry->rows > 1 && entry->columns > 1) {
+            count++;
+            if (visit) {
+                visit(entry->name, user);
+            }
+        }
+    }
+    container_close(&file);
+    return done &&
+           (count > 0 || REFUSE(&to, "it holds no named matrices; save the layers as arrays "
+                                     "in NPZ, MAT or HDF5, or give a file for each"));
 }
 
 bool read_number_list(const char *path, double **numbers, size_t *count, read_problem *problem) {

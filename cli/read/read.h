@@ -22,6 +22,7 @@ typedef struct {
     const char *ignore;   /* a list of columns to leave out */
     const char *classes;  /* a list of the classes to keep */
     const char *groups;   /* as for labels; by default rows are not grouped */
+    bool keeps_floats;    /* a matrix in single precision may come back as `floats` */
 } dataset_request;
 
 /* Rows sorted into named categories. No category is empty. */
@@ -34,6 +35,7 @@ typedef struct {
 typedef struct {
     size_t rows, columns;
     double *values;      /* finite; a row a sample, one after another */
+    float *floats;       /* null, or the same in place of `values` */
     categories classes;  /* at least two */
     categories groups;   /* all zeros unless asked for */
     char **column_names; /* null where the file has none */
@@ -45,6 +47,10 @@ typedef struct {
 
 bool dataset_read(const dataset_request *request, dataset *data, read_problem *problem);
 void dataset_free(dataset *data);
+
+/* Tells `visit`, which may be null, the name of each matrix of numbers in a file of arrays. */
+bool visit_matrices(const char *path, void (*visit)(const char *name, void *user), void *user,
+                    read_problem *problem);
 
 /* Reads a file that holds one row or one column of finite numbers. The caller frees them. */
 bool read_number_list(const char *path, double **numbers, size_t *count, read_problem *problem);

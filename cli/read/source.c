@@ -209,6 +209,7 @@ static bool load_features(container *file, const dataset_request *request, const
         return REFUSE(to, "array '%.60s' cannot be the features and the labels or groups too",
                       full_name(in, index));
     }
+    file->keeps_floats = request->keeps_floats;
     return file->format->load(file, index, out, to) &&
            (out->numbers ||
             REFUSE(to, "array '%.60s' is text; save features as numbers", full_name(in, index)));

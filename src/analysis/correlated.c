@@ -96,8 +96,8 @@ jampa_status jp_correlated_capacity(const jp_dichotomies *task, jampa_capacity_r
                                     jampa_call *call) {
     size_t workers = (size_t)jp_workers(task->samples, call);
     /* Points with no dependence but their mean of 0 can be split in every way. */
-    bool free_points =
-        task->cloud.count <= task->set->data.columns && task->cloud.dimension + 1 >= task->cloud.count;
+    bool free_points = task->cloud.count <= task->set->data.columns &&
+                       task->cloud.dimension + 1 >= task->cloud.count;
     size_t trials = task->samples < TRIALS ? task->samples : TRIALS;
     job shared = {.task = task,
                   .spaces = calloc(workers, sizeof(workspace)),

@@ -209,8 +209,8 @@ jampa_status jp_manifolds_open(jp_manifolds *set, const jampa_capacity_options *
         status = count_classes(set, call);
     }
     if (status == JAMPA_OK) {
-        status = allocate(set) ? group_rows(set, call)
-                               : jp_fail(call, JAMPA_NO_MEMORY, "out of memory");
+        status =
+            allocate(set) ? group_rows(set, call) : jp_fail(call, JAMPA_NO_MEMORY, "out of memory");
     }
     if (status != JAMPA_OK) {
         return status;

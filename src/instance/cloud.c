@@ -10,7 +10,7 @@
 #include <string.h>
 
 enum {
-    FEW_POINTS = 640,      /* up to here a whole Gram matrix is faster in any dimension */
+    FEW_POINTS = 640,       /* up to here a whole Gram matrix is faster in any dimension */
     POINTS_A_DIMENSION = 4, /* and so it is up to this ratio */
     LEAST_RECRUITS = 48,
     MIRROR_TILE = 16

@@ -61,7 +61,7 @@ static bool open_archive(container *file, const char *path, const report *to) {
 
 static bool load_array(container *file, size_t index, array *out, const report *to) {
     zip_stat_t member;
-    npy_stream stream = {.name = file->entries[index].name};
+    npy_stream stream = {.name = file->entries[index].name, .keeps_floats = file->keeps_floats};
     (void)zip_stat_index(file->handle, index, 0, &member); /* it worked when listing */
     if (!open_member(file->handle, &member, &stream, to)) {
         return false;
