@@ -7,7 +7,6 @@
 #include "numerics/stages.h"
 
 #include <cblas.h>
-#include <gsl/gsl_randist.h>
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
 #include <stdlib.h>
@@ -80,8 +79,7 @@ static void add_anchor(const jp_tally *tally, const workspace *space, jp_random 
     double square = cblas_ddot(rank, space->anchor, 1, space->anchor, 1);
     double field_square = cblas_ddot(rank, space->field, 1, space->field, 1);
     if (tally->ambient > tally->rank) {
-        gsl_rng generator = jp_random_for_gsl(random);
-        field_square += gsl_ran_chisq(&generator, (double)(tally->ambient - tally->rank));
+        field_square += jp_random_chi_square(random, (double)(tally->ambient - tally->rank));
     }
     if (square > 0) {
         batch->cosine +=

@@ -95,6 +95,11 @@ void jp_random_normals(jp_random *random, size_t count, double *normals) {
     }
 }
 
+double jp_random_chi_square(jp_random *random, double freedom) {
+    gsl_rng generator = jp_random_for_gsl(random);
+    return gsl_ran_chisq(&generator, freedom);
+}
+
 void jp_random_shuffle(jp_random *random, size_t count, size_t size, void *items) {
     if (count > 1) {
         gsl_rng generator = jp_random_for_gsl(random);
