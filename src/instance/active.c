@@ -15,7 +15,7 @@ static const double HEIGHT_FLOOR = 0.02;
 /* A batch ends at a point this close to the face, since it would spoil the others' weights. */
 static const double BATCH_HEIGHT = 0.05;
 static const double STALLED_GAIN = 1e-12;
-enum { BATCHED_STEPS = 3, STALLED_STEPS = 8, STEPS_A_REPORT = 32, GUESS_SWEEPS = 20 };
+enum { FIRST_BATCH = 32, STALLED_STEPS = 8, STEPS_A_REPORT = 32, GUESS_SWEEPS = 20 };
 
 typedef int64_t lane_bits __attribute__((vector_size(sizeof(jp_lanes))));
 
@@ -151,8 +151,11 @@ jampa_status jp_active_run(jp_face *face, double enough, jp_active_state *state,
     size_t count = face->problem.count;
     double record = 0;
     size_t record_step = 0;
+    size_t batch = FIRST_BATCH; /* halved whenever most of one leaves again */
     for (size_t step = 0; step < jp_active_step_limit(face); step++) {
-        *state = jp_active_step(face, step < BATCHED_STEPS ? STEPS_A_REPORT : 1);
+        size_t before = face->size;
+        *state = jp_active_step(face, batch);
+        batch = face->size > before + batch / 2 ? batch : (batch + 1) / 2;
         double objective = jp_active_objective(face);
         if (*state != JP_ACTIVE_MOVING || (enough > 0 && objective > enough)) {
             return JAMPA_OK;
@@ -164,6 +167,9 @@ jampa_status jp_active_run(jp_face *face, double enough, jp_active_state *state,
         } else if (step > record_step + STALLED_STEPS) {
             face->problem.tolerance *= 4;
             record_step = step;
+        }
+        if (face->problem.most_suspects && face->suspects > face->problem.most_suspects) {
+            break;
         }
         if ((step + 1) % STEPS_A_REPORT == 0 &&
             !jp_carry_on(call, (double)face->steps / (double)(face->steps + count))) {

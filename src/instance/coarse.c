@@ -12,7 +12,7 @@ typedef float floats __attribute__((vector_size(4 * WIDTH), may_alias));
 JP_VECTORISED static void fill(const jp_coarse *coarse, double *z, double *unit) {
     const jp_points *points = coarse->points;
     for (size_t l = 0; l < points->dimension; l++) {
-        unit[l] = points->extent[l] > DBL_MIN ? 1 / points->extent[l] : 0;
+        unit[l] = jp_points_unit(points, l);
     }
     for (size_t i = 0; i < points->count; i++) {
         float *row = coarse->rows + i * coarse->stride;

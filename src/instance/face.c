@@ -182,7 +182,7 @@ JP_VECTORISED void jp_face_refresh(jp_face *face) {
     for (size_t i = 0; i < face->size; i++) {
         take_slack(face, i, 1 / row_of(face, i)[i]);
     }
-    face->shaky = false;
+    face->suspects = 0;
 }
 
 JP_INLINE void swap_values(double *x, size_t a, size_t b) {
@@ -216,9 +216,10 @@ static double unless_lost_in_gram(jp_face *face, double height) {
     for (size_t i = 0; i < face->size; i++) {
         terms += face->ray[i] * face->ray[i] * face->norm[i];
     }
-    face->noise = ROUNDING * sqrt((double)face->size + 1) * terms;
-    face->shaky = true;
-    return height > face->noise && face->size < face->max_size ? height : 0;
+    bool full = face->size == face->max_size;
+    face->noise = full ? 0 : ROUNDING * sqrt((double)face->size + 1) * terms;
+    face->suspects++;
+    return height > face->noise && !full ? height : 0;
 }
 
 JP_INLINE double height_from_gram(jp_face *face) {
@@ -248,21 +249,36 @@ JP_INLINE void load_anchored_point(const jp_face *face, size_t position, double 
     }
 }
 
-/* Leaves the candidate's part normal to the face in the next row of the basis. Each column is
- * judged on its own scale, and the projection is repeated until it removes little. */
+/* A bound on the vector's product with any point. */
+JP_INLINE double reach_of(const jp_face *face, const double *vector) {
+    double reach = 0;
+#pragma omp simd reduction(+ : reach)
+    for (size_t l = 0; l < face->dimension; l++) {
+        reach += fabs(vector[l]) * face->problem.extent[l];
+    }
+    return reach;
+}
+
+/* Leaves the candidate's part normal to the face in the next row of the basis. The projection is
+ * repeated until it removes little, of the length or of the reach: rounding left in a large column
+ * would swamp the products with the small ones. */
 JP_INLINE double height_from_points(jp_face *face) {
     size_t first = jp_face_first(face);
     size_t width = face->basis_stride;
     double *normal = basis_of(face, face->size);
     load_anchored_point(face, face->size, normal);
     double height = jp_lanes_dot(width, normal, normal);
+    double reach = reach_of(face, normal);
     const double *along = face->column;
     for (int pass = 0; pass < MAX_PASSES && face->size < face->max_size; pass++) {
         subtract_rows(directions(face), along + first, basis_of(face, first), width, 0, width,
                       normal);
-        double before = height;
+        double enough_height = height / 2;
+        double enough_reach = reach / 4;
         height = jp_lanes_dot(width, normal, normal);
-        if (height >= before / 2 || within(face, normal, DBL_EPSILON)) {
+        reach = reach_of(face, normal);
+        if ((height >= enough_height && reach >= enough_reach) ||
+            within(face, normal, DBL_EPSILON)) {
             break;
         }
         along = face->scratch;
@@ -561,7 +577,7 @@ jampa_status jp_face_start(jp_face *face, const jp_face_problem *problem, const 
     size_t wanted = 0;
     face->problem = *problem;
     face->size = face->steps = 0;
-    face->shaky = false;
+    face->suspects = 0;
     for (size_t j = 0; j < count; j++) {
         face->order[j] = j;
     }

@@ -19,6 +19,7 @@ typedef struct {
     const double *linear;  /* b */
     const double *balance; /* null, or y = ±1 with Σ y a = 0 */
     double tolerance;      /* a slack up to this is rounding */
+    size_t most_suspects;  /* if positive, more suspect pivots than this end the solve */
 
     const double *gram; /* both triangles; null to work from the points */
     size_t gram_stride;
@@ -41,10 +42,10 @@ typedef struct {
     double *column;      /* the candidate's column of R; the candidate is at position `size` */
     double *ray;         /* the candidate as a sum of the face's points, if it is one */
     double *scratch;
-    double *factor; /* R */
-    double *basis;  /* a row for each of R's; only when working from the points */
-    double noise;   /* the squared height that rounding could hide, for a dependent candidate */
-    bool shaky;     /* a small pivot has cost the slacks some digits */
+    double *factor;  /* R */
+    double *basis;   /* a row for each of R's; only when working from the points */
+    double noise;    /* the squared height that rounding could hide, for a dependent candidate */
+    size_t suspects; /* pivots of a Gram matrix so small that they cost the slacks digits */
     size_t steps;
 } jp_face;
 

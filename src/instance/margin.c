@@ -36,10 +36,10 @@ static bool surrounds_origin(const jp_polyhedron *polyhedron) {
     const jp_face *face = &polyhedron->set.face;
     const jp_points *points = polyhedron->set.points;
     const double *weights = polyhedron->weights.high;
-    bool full = polyhedron->state == JP_ACTIVE_UNBOUNDED &&
-                face->size == points->live_columns + points->sides - 1;
-    double least = SURE_WEIGHT * cblas_dasum((int)face->size + 1, weights, 1);
-    for (size_t i = 0; full && i <= face->size; i++) {
+    size_t count = face->size + (polyhedron->state == JP_ACTIVE_UNBOUNDED);
+    bool full = polyhedron->empty && count == points->live_columns + points->sides;
+    double least = SURE_WEIGHT * cblas_dasum((int)count, weights, 1);
+    for (size_t i = 0; full && i < count; i++) {
         full = weights[i] > least;
     }
     return full;
@@ -48,7 +48,7 @@ static bool surrounds_origin(const jp_polyhedron *polyhedron) {
 static void read_bounds(solve *s, jp_polyhedron *polyhedron) {
     jp_record *record = &s->record;
     record->lower = -INFINITY;
-    if (polyhedron->state != JP_ACTIVE_UNBOUNDED) {
+    if (!polyhedron->empty) {
         (void)jp_record_enter(record, &polyhedron->plane, &polyhedron->worst);
     }
     if (s->dual) {
@@ -64,20 +64,24 @@ static jampa_status separate(solve *s, bool from_gram, jampa_call *call) {
     const jp_points *points = &s->points;
     double *guess = from_gram && jp_support_guess_pays(points) ? s->record.slacks : NULL;
     jampa_status status = guess ? jp_support_guess(points, guess, call) : JAMPA_OK;
-    if (status != JAMPA_OK) {
+    if (!jp_has_result(status)) {
         return status;
     }
+    guess = status == JAMPA_OK ? guess : NULL;
     jp_polyhedron polyhedron;
     jp_points_middle(points, s->record.scratch);
     status = jp_polyhedron_init(&polyhedron, points, from_gram)
-                 ? jp_polyhedron_start(&polyhedron, &(jp_goal){.level = 1}, s->record.scratch,
-                                       guess, call)
+                 ? jp_polyhedron_start(&polyhedron, &(jp_goal){.level = 1, .lifted = from_gram},
+                                       s->record.scratch, guess, call)
                  : JAMPA_NO_MEMORY;
     status = status == JAMPA_OK ? jp_polyhedron_project(&polyhedron, call) : status;
     if (jp_has_result(status)) {
         read_bounds(s, &polyhedron);
         status = JAMPA_OK;
     }
+    printf("gram %d members %zu size %zu steps %zu state %d [%.17g %.17g] origin %d\n", from_gram,
+           polyhedron.set.face.problem.count, polyhedron.set.face.size, polyhedron.set.face.steps,
+           polyhedron.state, s->record.lower, s->record.upper, s->holds_origin);
     jp_polyhedron_release(&polyhedron);
     return status;
 }

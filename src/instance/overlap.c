@@ -5,7 +5,6 @@
 #include "instance/touching.h"
 #include "numerics/task.h"
 
-#include <cblas.h>
 #include <gsl/gsl_sf_gamma.h>
 #include <stdlib.h>
 #include <string.h>
@@ -37,18 +36,12 @@ static bool is_visible(const jp_points *points, const double *w) {
     return false;
 }
 
-/* Tries the mean, or failing that a point (less the first, given an intercept): both are in the
- * span. */
+/* Tries the mean, or failing that a point: both are in the span. */
 static jampa_status try_first(jp_record *record, double *w, jampa_call *call) {
     const jp_points *points = record->points;
     jp_points_middle(points, w);
-    jp_points_load(points, 0, 0, points->dimension, record->scratch);
     for (size_t i = 0; i < points->count && !is_visible(points, w); i++) {
-        jp_points_load(points, i, 0, points->dimension, w);
-        if (points->sides == 2) {
-            cblas_daxpy((int)points->dimension, -points->signs[i] * points->signs[0],
-                        record->scratch, 1, w, 1);
-        }
+        jp_points_load_in_span(points, i, w, record->scratch);
     }
     return jp_record_try(record, w, NULL, call);
 }

@@ -4,6 +4,7 @@
 #include "numerics/simd.h"
 #include "numerics/task.h"
 
+#include <cblas.h>
 #include <float.h>
 #include <stdlib.h>
 
@@ -155,6 +156,14 @@ JP_VECTORISED void jp_points_load(const jp_points *points, size_t i, size_t begi
 #pragma omp simd
     for (size_t l = begin; l < end; l++) {
         z[l - begin] = (x[l] - shift[l]) * scale;
+    }
+}
+
+void jp_points_load_in_span(const jp_points *points, size_t i, double *z, double *scratch) {
+    jp_points_load(points, i, 0, points->dimension, z);
+    if (points->sides == 2) {
+        jp_points_load(points, 0, 0, points->dimension, scratch);
+        cblas_daxpy((int)points->dimension, -points->signs[i] * points->signs[0], scratch, 1, z, 1);
     }
 }
 

@@ -5,6 +5,7 @@
 
 #include "instance/twofold.h"
 
+#include <float.h>
 #include <jampa/margin.h>
 
 /* Without an intercept all points make one side. With one, side 1 is the negative class. */
@@ -50,6 +51,14 @@ static inline double jp_side_sign(size_t side) {
 
 /* Columns [begin, end) of a point, at the start of `z`. */
 void jp_points_load(const jp_points *points, size_t i, size_t begin, size_t end, double *z);
+
+/* A point, less the first one if there is an intercept. Such vectors make up the points' span. */
+void jp_points_load_in_span(const jp_points *points, size_t i, double *z, double *scratch);
+
+/* What brings a column to an extent of 1; 0 for a dead one. */
+static inline double jp_points_unit(const jp_points *points, size_t column) {
+    return points->extent[column] > DBL_MIN ? 1 / points->extent[column] : 0;
+}
 
 /* The mean of the sides' means: the direction that a first guess at w would take. */
 void jp_points_middle(const jp_points *points, double *middle);

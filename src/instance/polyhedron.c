@@ -7,7 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const double REFINED = 1e-14; /* relative; far inside the promised 1e-10 */
+static const double REFINED = 1e-14;     /* relative; far inside the promised 1e-10 */
+static const double LEAST_LEVEL = 1e-16; /* below, a lifted plane passes through the origin */
 enum {
     MAX_REFINEMENTS = 16,
     MAX_IDLE_ROUNDS = 6 /* with no new member: each only mends the rounding of the last */
@@ -81,6 +82,8 @@ static void move_plane(jp_polyhedron *polyhedron) {
         jp_face_solve(&set->face, x);
         memset(polyhedron->vector, 0, dimension * sizeof(double));
         for (size_t i = 0; i < set->face.size; i++) {
+            polyhedron->level =
+                jp_twofold_add(polyhedron->level, (jp_twofold){-set->lift * x[i], 0});
             cblas_daxpy((int)dimension, x[i], jp_working_set_point(set, i), 1, polyhedron->vector,
                         1);
         }
@@ -102,7 +105,8 @@ static double face_slacks(jp_polyhedron *polyhedron) {
         double sign = jp_side_sign(jp_working_set_side(set, i));
         jp_twofold excess = jp_twofold_add(
             jp_twofold_dot(set->points->dimension, jp_working_set_point(set, i), plane->w),
-            (jp_twofold){-jp_working_set_level(set, i), 0});
+            jp_working_set_is_probe(set, i) ? (jp_twofold){-1, 0}
+                                            : jp_twofold_signed(-1, polyhedron->level));
         if (i < jp_face_first(&set->face)) {
             plane->offset = jp_twofold_signed(-sign, excess);
         }
@@ -113,18 +117,34 @@ static double face_slacks(jp_polyhedron *polyhedron) {
     return largest;
 }
 
+static double slack_unit(const jp_polyhedron *polyhedron) {
+    return polyhedron->set.lift > 0 ? jp_larger(polyhedron->level.high, LEAST_LEVEL) : 1;
+}
+
+/* Brings a lifted plane back to the level 1. */
+static void lower_plane(jp_polyhedron *polyhedron) {
+    jp_plane *plane = &polyhedron->plane;
+    double factor = 1 / polyhedron->level.high;
+    for (size_t l = 0; l < polyhedron->set.points->dimension; l++) {
+        jp_twofold_put(plane->w, l, jp_twofold_times(factor, jp_twofold_at(plane->w, l)));
+    }
+    plane->offset = jp_twofold_times(factor, plane->offset);
+}
+
 /* Finds the plane through the face. False if the factor is too poor for that. */
 static bool refine_plane(jp_polyhedron *polyhedron) {
     jp_face *face = &polyhedron->set.face;
     double *x = polyhedron->by_position;
     set_plane(polyhedron, polyhedron->set.goal.target, polyhedron->set.goal.level);
     memcpy(x, face->coordinates, face->size * sizeof *x);
+    polyhedron->level = (jp_twofold){polyhedron->plane.level, 0};
     double before = INFINITY;
     for (int pass = 0; pass < MAX_REFINEMENTS; pass++) {
         move_plane(polyhedron);
         double left = face_slacks(polyhedron);
-        if (left <= REFINED || !(left < before)) {
-            return left <= face->problem.tolerance;
+        double unit = slack_unit(polyhedron);
+        if (left <= REFINED * unit || !(left < before)) {
+            return left <= JP_SLACK_ROUNDING * unit;
         }
         before = left;
         jp_face_solve_transposed(face, x);
@@ -137,13 +157,15 @@ static bool correct_slacks(jp_polyhedron *polyhedron) {
     const jp_working_set *set = &polyhedron->set;
     jp_face *face = &polyhedron->set.face;
     double rounding = set->goal.rounding * jp_points_reach(set->points, polyhedron->plane.w.high);
-    face->problem.tolerance = jp_larger(face->problem.tolerance, rounding);
+    double tolerance = jp_larger(JP_SLACK_ROUNDING, rounding);
+    double unit = slack_unit(polyhedron);
+    face->problem.tolerance = tolerance * unit;
     for (size_t j = face->size; j < face->problem.count; j++) {
         size_t point = set->members[face->order[j]];
-        face->slack[j] = point < set->points->count ? polyhedron->slacks[point] : face->slack[j];
+        face->slack[j] =
+            point < set->points->count ? polyhedron->slacks[point] * unit : face->slack[j];
     }
-    return jp_larger(polyhedron->worst.slack[0], polyhedron->worst.slack[1]) >
-           face->problem.tolerance;
+    return jp_larger(polyhedron->worst.slack[0], polyhedron->worst.slack[1]) > tolerance;
 }
 
 jampa_status jp_polyhedron_project(jp_polyhedron *polyhedron, jampa_call *call) {
@@ -152,10 +174,18 @@ jampa_status jp_polyhedron_project(jp_polyhedron *polyhedron, jampa_call *call) 
     for (int idle = 0; idle < MAX_IDLE_ROUNDS;) {
         jp_active_settle(face);
         jampa_status status = jp_active_run(face, 0, &polyhedron->state, call);
-        if (status == JAMPA_CANCELLED || polyhedron->state == JP_ACTIVE_UNBOUNDED) {
+        polyhedron->empty = polyhedron->state == JP_ACTIVE_UNBOUNDED;
+        if (status == JAMPA_CANCELLED || polyhedron->empty) {
             return status;
         }
         bool sound = refine_plane(polyhedron) && status == JAMPA_OK;
+        if (polyhedron->set.lift > 0) {
+            polyhedron->empty = !(polyhedron->level.high > LEAST_LEVEL);
+            if (polyhedron->empty) {
+                return JAMPA_OK;
+            }
+            lower_plane(polyhedron);
+        }
         status = find_slacks(polyhedron, call);
         if (status != JAMPA_OK || !sound) {
             return jp_worse(status, JAMPA_INACCURATE);
@@ -164,7 +194,8 @@ jampa_status jp_polyhedron_project(jp_polyhedron *polyhedron, jampa_call *call) 
             return JAMPA_OK;
         }
         size_t admitted = 0;
-        status = jp_working_set_admit(&polyhedron->set, polyhedron->slacks, &admitted);
+        status = jp_working_set_admit(&polyhedron->set, polyhedron->slacks,
+                                      face->problem.tolerance / slack_unit(polyhedron), &admitted);
         if (status != JAMPA_OK || !jp_carry_on(call, 0)) {
             return status == JAMPA_OK ? JAMPA_CANCELLED : status;
         }
@@ -230,10 +261,10 @@ static void refine_weights(jp_polyhedron *polyhedron) {
     const jp_working_set *set = &polyhedron->set;
     const jp_face *face = &set->face;
     size_t dimension = set->points->dimension;
-    double aim = polyhedron->state == JP_ACTIVE_UNBOUNDED ? 0 : 1;
+    double aim = polyhedron->empty ? 0 : set->lift > 0 ? polyhedron->level.high : 1;
     double *x = polyhedron->by_position;
     for (size_t l = 0; l < dimension; l++) {
-        jp_twofold wanted = jp_twofold_signed(aim, jp_twofold_at(polyhedron->plane.w, l));
+        jp_twofold wanted = jp_twofold_times(aim, jp_twofold_at(polyhedron->plane.w, l));
         polyhedron->vector[l] =
             jp_twofold_add(wanted, jp_twofold_signed(-1, jp_twofold_at(polyhedron->sum, l))).high;
     }

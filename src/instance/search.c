@@ -18,8 +18,15 @@ static const double PASSES = 400;
 static const double ROW_OVERHEAD = 40;
 static const double CLIMB_WORK = 40; /* times the rank cubed */
 static const double FIRST_STRETCH = 0.05, LAST_STRETCH = 1e3, STRETCH_GROWTH = 6;
-static const double NO_GAIN = 1e-12;
-enum { MOST_STEPS = 30, MAX_STRETCHES = 40, MOST_STARTS = 100, FAMILY = 0x6d617267 };
+static const double NO_GAIN = 1e-12, SAME_FACET = 1e-9;
+static const double ENOUGH_REPEATS = 6; /* fresh starts that end on the best facet */
+enum {
+    MOST_STEPS = 30,
+    MAX_STRETCHES = 40,
+    MOST_STARTS = 100,
+    CLIMBED_STAGES = 3,
+    /* the last ones, which a climb does better */ FAMILY = 0x6d617267
+};
 
 typedef struct {
     size_t starts;
@@ -34,7 +41,8 @@ typedef struct {
     jp_anneal *anneal;
     jp_polyhedron polytope;
     double *x, *best_x, *w, *scratch;
-    double best; /* of the annealed directions */
+    double best;    /* the record when best_x was set */
+    size_t repeats; /* starts that have found it again */
 } search;
 
 static plan make_plan(const jp_span *span, double effort) {
@@ -49,13 +57,13 @@ static plan make_plan(const jp_span *span, double effort) {
     return made;
 }
 
-/* From s->w, whose margin is given, to a facet. */
-static jampa_status climb(search *s, double margin, jampa_call *call) {
+/* From s->w to a facet. `margin` is that of s->w, before and after. */
+static jampa_status climb(search *s, double *margin, jampa_call *call) {
     int dimension = (int)s->span->points->dimension;
     jp_goal goal = {.level = -1, .target = s->w, .rounding = 8 * DBL_EPSILON};
     double stretch = FIRST_STRETCH;
-    for (int k = 0; k < MAX_STRETCHES && margin < 0 && isfinite(margin); k++) {
-        cblas_dscal(dimension, (1 + stretch) / -margin / cblas_dnrm2(dimension, s->w, 1), s->w, 1);
+    for (int k = 0; k < MAX_STRETCHES && *margin < 0 && isfinite(*margin); k++) {
+        cblas_dscal(dimension, (1 + stretch) / -*margin / cblas_dnrm2(dimension, s->w, 1), s->w, 1);
         jampa_status status = JAMPA_OK;
         if (k == 0) {
             status = jp_polyhedron_start(&s->polytope, &goal, s->w, NULL, call);
@@ -63,15 +71,15 @@ static jampa_status climb(search *s, double margin, jampa_call *call) {
             jp_working_set_aim(&s->polytope.set, &goal);
         }
         status = status == JAMPA_OK ? jp_polyhedron_project(&s->polytope, call) : status;
-        if (!jp_has_result(status) || s->polytope.state == JP_ACTIVE_UNBOUNDED) {
+        if (!jp_has_result(status) || s->polytope.empty) {
             return status;
         }
-        double before = margin;
+        double before = *margin;
         cblas_dcopy(dimension, s->polytope.plane.w.high, 1, s->w, 1);
         jp_span_project(s->span, s->w, s->scratch);
-        status = jp_record_try(s->record, s->w, &margin, call);
+        status = jp_record_try(s->record, s->w, margin, call);
         if (status != JAMPA_OK || jp_record_is_decided(s->record) ||
-            margin <= before * (1 - NO_GAIN)) {
+            *margin <= before * (1 - NO_GAIN)) {
             return status;
         }
         stretch = fmin(stretch * STRETCH_GROWTH, LAST_STRETCH);
@@ -107,12 +115,12 @@ static int choose_start(search *s, uint64_t seed, size_t start) {
         cblas_daxpy((int)rank, start == 0 ? 10 : 2 * jp_random_uniform(&random), s->best_x, 1, s->x,
                     1);
     }
-    return start < 2 ? 0 : (int)1 + (int)jp_random_below(&random, 3);
+    return start < 2 ? 0 : 2 + (int)jp_random_below(&random, 4);
 }
 
 static jampa_status run_start(search *s, uint64_t seed, size_t start, jampa_call *call) {
     int first_stage = choose_start(s, seed, start);
-    int last_stage = JP_ANNEAL_STAGES - 1 - (s->plan.climb ? 2 : 0);
+    int last_stage = JP_ANNEAL_STAGES - 1 - (s->plan.climb ? CLIMBED_STAGES : 0);
     jampa_status status =
         jp_anneal_run(s->anneal, first_stage, last_stage, s->plan.steps, s->x, call);
     if (status != JAMPA_OK) {
@@ -122,9 +130,11 @@ static jampa_status run_start(search *s, uint64_t seed, size_t start, jampa_call
     jp_span_direction(s->span, s->x, s->w);
     status = jp_record_try(s->record, s->w, &margin, call);
     if (status == JAMPA_OK && s->plan.climb && !jp_record_is_decided(s->record)) {
-        status = climb(s, margin, call);
+        status = climb(s, &margin, call);
     }
-    if (s->record->lower > s->best) {
+    s->repeats += start % 2 && fabs(margin - s->best) <= SAME_FACET * fabs(margin);
+    if (s->record->lower > s->best - SAME_FACET * s->record->lower) {
+        s->repeats = 0;
         s->best = s->record->lower;
         cblas_dcopy((int)s->span->rank, s->x, 1, s->best_x, 1);
         normalise(s->span->rank, s->best_x);
@@ -137,10 +147,12 @@ static jampa_status run_all(search *s, const jp_overlap_options *options, jampa_
     jampa_status status = JAMPA_OK;
     if (s->plan.climb) {
         cblas_dcopy((int)record->points->dimension, record->direction, 1, s->w, 1);
-        status = climb(s, record->lower, call);
+        double margin = record->lower;
+        status = climb(s, &margin, call);
     }
     for (size_t start = 0;
-         start < s->plan.starts && jp_has_result(status) && !jp_record_is_decided(record);
+         start < s->plan.starts && (double)s->repeats < ENOUGH_REPEATS * options->effort &&
+         jp_has_result(status) && !jp_record_is_decided(record);
          start++) {
         status = run_start(s, options->seed, start, call);
     }

@@ -4,10 +4,8 @@
 #include "numerics/task.h"
 
 #include <cblas.h>
-#include <float.h>
 #include <lapacke.h>
 #include <stdlib.h>
-#include <string.h>
 
 /* A direction thinner than this, on the scale of the columns, is rounding in the input. */
 static const double THINNEST = 1e-13;
@@ -25,29 +23,38 @@ void jp_span_release(jp_span *span) {
     free(span->basis);
 }
 
-static double unit_of(const jp_points *points, size_t column) {
-    return points->extent[column] > DBL_MIN ? 1 / points->extent[column] : 0;
-}
-
-/* The points, or for tall data random sums of them, which have the same span and spread. An
- * intercept is allowed for by taking the first point off. */
-static void sketch(const jp_points *points, size_t rows, double *sums, double *z, double *origin) {
-    int dimension = (int)points->dimension;
-    jp_random random = jp_random_stream(0, 0, 0);
-    jp_points_load(points, 0, 0, points->dimension, origin);
+/* Fills `matrix`, by columns of equal extent, with the points. */
+static void copy_points(const jp_points *points, double *matrix, double *z) {
     for (size_t i = 0; i < points->count; i++) {
-        jp_points_load(points, i, 0, points->dimension, z);
-        if (points->sides == 2) {
-            cblas_daxpy(dimension, -points->signs[i] * points->signs[0], origin, 1, z, 1);
-        }
-        if (rows == points->count) {
-            cblas_dcopy(dimension, z, 1, sums + i * points->dimension, 1);
-        }
-        for (int copy = 0; rows < points->count && copy < COPIES; copy++) {
-            double *sum = sums + jp_random_below(&random, rows) * points->dimension;
-            cblas_daxpy(dimension, jp_random_normal(&random), z, 1, sum, 1);
+        jp_points_load_in_span(points, i, z, z + points->dimension);
+        for (size_t l = 0; l < points->dimension; l++) {
+            matrix[l * points->count + i] = z[l] * jp_points_unit(points, l);
         }
     }
+}
+
+/* The same with a few random sums of the points, which have their span and spread. */
+static jampa_status sketch_points(const jp_points *points, size_t rows, double *matrix, double *z) {
+    size_t dimension = points->dimension;
+    double *sums = calloc(rows * dimension, sizeof *sums);
+    if (!sums) {
+        return JAMPA_NO_MEMORY;
+    }
+    jp_random random = jp_random_stream(0, 0, 0);
+    for (size_t i = 0; i < points->count; i++) {
+        jp_points_load_in_span(points, i, z, z + dimension);
+        for (int copy = 0; copy < COPIES; copy++) {
+            double *sum = sums + jp_random_below(&random, rows) * dimension;
+            cblas_daxpy((int)dimension, jp_random_normal(&random), z, 1, sum, 1);
+        }
+    }
+    for (size_t l = 0; l < dimension; l++) {
+        for (size_t i = 0; i < rows; i++) {
+            matrix[l * rows + i] = sums[i * dimension + l] * jp_points_unit(points, l);
+        }
+    }
+    free(sums);
+    return JAMPA_OK;
 }
 
 static jampa_status checked(lapack_int info) {
@@ -91,7 +98,7 @@ static jampa_status find_map(jp_span *span, size_t rows, double *triangle, const
         double *w = span->map + i * dimension;
         for (size_t j = 0; j <= i; j++) {
             size_t column = (size_t)pivots[j] - 1;
-            w[column] = triangle[i * rows + j] * unit_of(span->points, column);
+            w[column] = triangle[i * rows + j] * jp_points_unit(span->points, column);
         }
         jp_span_project(span, w, scratch);
     }
@@ -118,24 +125,21 @@ static jampa_status factor(jp_span *span, size_t rows, double *matrix, lapack_in
 
 jampa_status jp_span_find(jp_span *span, const jp_points *points, jampa_call *call) {
     size_t dimension = points->dimension;
-    size_t rows = jp_fewer(points->count, 2 * points->live_columns + SPARE_ROWS);
+    size_t enough = 2 * points->live_columns + SPARE_ROWS;
+    size_t rows = points->count > 2 * enough ? enough : points->count;
     *span = (jp_span){.points = points};
-    double *sums = calloc(rows * dimension, sizeof *sums);
     double *matrix = malloc((rows + 2) * dimension * sizeof *matrix);
     lapack_int *pivots = calloc(dimension, sizeof *pivots);
-    jampa_status status = sums && matrix && pivots ? JAMPA_OK : JAMPA_NO_MEMORY;
-    if (status == JAMPA_OK) {
-        sketch(points, rows, sums, matrix, matrix + dimension);
-        for (size_t l = 0; l < dimension; l++) {
-            for (size_t i = 0; i < rows; i++) {
-                matrix[l * rows + i] = sums[i * dimension + l] * unit_of(points, l);
-            }
-        }
-        status = jp_carry_on(call, 0) ? JAMPA_OK : JAMPA_CANCELLED;
+    jampa_status status = matrix && pivots ? JAMPA_OK : JAMPA_NO_MEMORY;
+    if (status == JAMPA_OK && rows == points->count) {
+        copy_points(points, matrix, matrix + rows * dimension);
+    } else if (status == JAMPA_OK) {
+        status = sketch_points(points, rows, matrix, matrix + rows * dimension);
     }
-    free(sums);
     if (status == JAMPA_OK) {
-        status = factor(span, rows, matrix, pivots, matrix + rows * dimension);
+        status = jp_carry_on(call, 0)
+                     ? factor(span, rows, matrix, pivots, matrix + rows * dimension)
+                     : JAMPA_CANCELLED;
     }
     free(matrix);
     free(pivots);
@@ -151,7 +155,7 @@ static void multiply(const jp_span *span, const double *matrix, enum CBLAS_TRANS
         return;
     }
     for (size_t l = 0; l < span->points->dimension; l++) {
-        to[l] = from[l] * unit_of(span->points, l);
+        to[l] = from[l] * jp_points_unit(span->points, l);
     }
 }
 

@@ -15,8 +15,13 @@
  */
 static const double NEARLY = 0.25;
 static const double KEPT = 0.15;
-static const double EASING = 0.95; /* of the curvature, at each step, until it proves too low */
-enum { STEPS_A_ROUND = 10, MAX_ROUNDS = 40, SMALLEST = 100, TALLEST = 12 };
+/* A support that stays this many times the dimension means that the points are far from separable.
+ */
+static const double BROAD = 2.2;
+static const double SHRINKING = 0.97, SHORT = 0.02;
+static const double VANISHED = 1e-4; /* of the first |w|: the origin is in the hull, or nearly */
+static const double EASING = 0.95;   /* of the curvature, at each step, until it proves too low */
+enum { STEPS_A_ROUND = 10, MAX_ROUNDS = 40, SMALLEST = 140, TALLEST = 12 };
 
 typedef struct {
     jp_coarse coarse;
@@ -166,6 +171,8 @@ static jampa_status descend(descent *d, double *guess, jampa_call *call) {
     for (size_t i = 0; i < points->count; i++) {
         guess[i] = 1 / (double)(points->sides * points->side_count[jp_points_side(points, i)]);
     }
+    size_t support_before = 0;
+    double first_length = cblas_dnrm2((int)dimension, d->middle, 1);
     for (int round = 0; round < MAX_ROUNDS; round++) {
         shortlist(d, guess);
         d->changes = 0;
@@ -177,16 +184,26 @@ static jampa_status descend(descent *d, double *guess, jampa_call *call) {
             return JAMPA_CANCELLED;
         }
         /* A step costs about as much as a change of the face will. */
-        if (d->changes < STEPS_A_ROUND) {
+        double length = cblas_dnrm2((int)dimension, d->w_now, 1);
+        size_t support = 0;
+        for (size_t k = 0; k < d->count; k++) {
+            support += d->now[k] > 0;
+        }
+        if (length < SHORT * first_length && support > BROAD * (double)points->live_columns &&
+            support > SHRINKING * (double)support_before) {
+            return JAMPA_INACCURATE;
+        }
+        support_before = support;
+        bool settled =
+            support <= points->live_columns + points->sides && d->changes < STEPS_A_ROUND;
+        if (settled || length < VANISHED * first_length) {
             break;
         }
     }
-    /* The weights of the shortest w with z·w ≥ 1 are these over the squared margin. */
-    double squared_margin = cblas_ddot((int)dimension, d->w_now, 1, d->w_now, 1) + DBL_EPSILON;
     for (size_t i = 0; i < points->count; i++) {
         /* No two may tie, since the working set takes equal ranks for copies. */
         double rank = guess[i] > -KEPT ? guess[i] - DBL_EPSILON * (double)i : -INFINITY;
-        guess[i] = guess[i] > 0 ? guess[i] / squared_margin : rank;
+        guess[i] = guess[i] > 0 ? guess[i] : rank;
     }
     return JAMPA_OK;
 }

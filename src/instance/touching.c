@@ -55,7 +55,7 @@ static jampa_status lift_mean(jp_record *record, jp_polyhedron *cone, size_t sid
     jp_goal goal = {.probe = cone->sum.high, .probe_side = side, .rounding = 8 * DBL_EPSILON};
     jampa_status status = jp_polyhedron_start(cone, &goal, record->direction, NULL, call);
     status = status == JAMPA_OK ? jp_polyhedron_project(cone, call) : status;
-    if (jp_has_result(status) && cone->state != JP_ACTIVE_UNBOUNDED &&
+    if (jp_has_result(status) && !cone->empty &&
         jp_points_reach(points, cone->plane.w.high) < LARGEST_REACH) {
         (void)jp_record_enter(record, &cone->plane, &cone->worst);
     }

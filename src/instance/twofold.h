@@ -39,6 +39,11 @@ JP_INLINE jp_twofold jp_twofold_gather(jp_twofold sum, double x, jp_twofold a) {
     return next;
 }
 
+JP_INLINE jp_twofold jp_twofold_times(double x, jp_twofold a) {
+    jp_twofold product = jp_twofold_gather((jp_twofold){0, 0}, x, a);
+    return jp_two_sum(product.high, product.low);
+}
+
 JP_INLINE jp_twofold jp_twofold_at(jp_twofold_vector vector, size_t i) {
     return (jp_twofold){vector.high[i], vector.low[i]};
 }

@@ -8,10 +8,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const double SLACK_ROUNDING = 1e-12; /* of a level of 1, and so of the margin */
 enum {
     COLUMNS_A_PRODUCT = 256,
     TILE = 16,
+    FEW_SUSPECTS = 30, /* more mean that the Gram matrix has too few digits for this data */
     SPARE_SLOTS = 60,
     SWEEPS_FROM = 100 /* members; fewer are found as fast one by one */
 };
@@ -44,7 +44,7 @@ bool jp_working_set_init(jp_working_set *set, const jp_points *points, bool from
     set->by_slot = set->balance + capacity;
     set->z = set->by_slot + capacity;
     set->store = set->z + dimension;
-    return jp_face_init(&set->face, capacity, points->live_columns + points->sides - 1,
+    return jp_face_init(&set->face, capacity, points->live_columns + points->sides,
                         from_gram ? 0 : dimension);
 }
 
@@ -86,8 +86,8 @@ size_t jp_working_set_side(const jp_working_set *set, size_t position) {
     return side_of(set, set->face.order[position]);
 }
 
-double jp_working_set_level(const jp_working_set *set, size_t position) {
-    return is_probe(set, set->face.order[position]) ? 1 : set->goal.level;
+bool jp_working_set_is_probe(const jp_working_set *set, size_t position) {
+    return is_probe(set, set->face.order[position]);
 }
 
 static void pose(jp_working_set *set, size_t slot) {
@@ -126,10 +126,11 @@ static void gather(const jp_working_set *set, size_t count, size_t begin, size_t
     }
 }
 
-static void mirror(size_t count, size_t stride, double *matrix) {
+static void lift_and_mirror(size_t count, size_t stride, double lift, double *matrix) {
     for (size_t top = 0; top < count; top += TILE) {
         for (size_t j = top; j < count; j++) {
-            for (size_t i = top; i < jp_fewer(top + TILE, j); i++) {
+            for (size_t i = top; i < jp_fewer(top + TILE, j + 1); i++) {
+                matrix[i * stride + j] += lift;
                 matrix[j * stride + i] = matrix[i * stride + j];
             }
         }
@@ -148,7 +149,9 @@ static jampa_status form_gram(jp_working_set *set, size_t count, jampa_call *cal
         status = jp_carry_on(call, 0) ? JAMPA_OK : JAMPA_CANCELLED;
     }
     if (status == JAMPA_OK) {
-        mirror(count, set->capacity, set->store);
+        double trace = cblas_dasum((int)count, set->store, (int)set->capacity + 1);
+        set->lift = set->goal.lifted ? trace / (double)(count * set->points->live_columns) : 0;
+        lift_and_mirror(count, set->capacity, set->lift, set->store);
     }
     free(block);
     return status;
@@ -175,6 +178,7 @@ static jampa_status mend_gram(jp_working_set *set, size_t count, size_t fresh) {
     }
     for (size_t j = 0; j < count; j++) {
         for (size_t k = 0; k < fresh; k++) {
+            rows[k * count + j] += set->lift;
             set->store[j * set->capacity + set->slots[k]] = rows[k * count + j];
         }
     }
@@ -234,7 +238,8 @@ jampa_status jp_working_set_fill(jp_working_set *set, const jp_goal *goal, const
     jp_face_problem problem = {.count = count,
                                .linear = set->linear,
                                .balance = set->points->sides == 2 ? set->balance : NULL,
-                               .tolerance = SLACK_ROUNDING,
+                               .tolerance = JP_SLACK_ROUNDING,
+                               .most_suspects = goal->lifted ? FEW_SUSPECTS + count / 16 : 0,
                                .gram = set->from_gram ? set->store : NULL,
                                .gram_stride = set->capacity,
                                .points = set->store,
@@ -242,6 +247,11 @@ jampa_status jp_working_set_fill(jp_working_set *set, const jp_goal *goal, const
     jampa_status status = set->from_gram && count ? form_gram(set, count, call) : JAMPA_OK;
     if (status != JAMPA_OK) {
         return status;
+    }
+    set->face.max_size =
+        jp_fewer(set->capacity, set->points->live_columns + set->points->sides - (set->lift == 0));
+    if (weighted && set->lift > 0) {
+        cblas_dscal((int)count, 1 / set->lift, set->by_slot, 1);
     }
     if (!weighted && set->from_gram && count >= SWEEPS_FROM && count < set->points->live_columns) {
         jp_active_guess(&problem, set->by_slot, set->face.scratch);
@@ -252,7 +262,7 @@ jampa_status jp_working_set_fill(jp_working_set *set, const jp_goal *goal, const
 
 void jp_working_set_aim(jp_working_set *set, const jp_goal *goal) {
     set->goal = *goal;
-    set->face.problem.tolerance = SLACK_ROUNDING;
+    set->face.problem.tolerance = JP_SLACK_ROUNDING;
     for (size_t slot = 0; slot < set->face.problem.count; slot++) {
         pose(set, slot);
     }
@@ -278,12 +288,13 @@ static void vacate(jp_working_set *set, size_t wanted) {
     }
 }
 
-jampa_status jp_working_set_admit(jp_working_set *set, const double *slacks, size_t *admitted) {
+jampa_status jp_working_set_admit(jp_working_set *set, const double *slacks, double least,
+                                  size_t *admitted) {
     jp_face *face = &set->face;
     size_t count = face->problem.count;
     /* The members nearest to failing are likely to be needed again, so a third of them stay. */
     size_t room = set->capacity - count + 2 * (count - face->size) / 3;
-    size_t fresh = *admitted = choose(set, slacks, face->problem.tolerance, room);
+    size_t fresh = *admitted = choose(set, slacks, least, room);
     if (fresh == 0) {
         return JAMPA_OK;
     }
