@@ -7,6 +7,7 @@ const command *const all_commands[] = {
     &simulate_command,
     &margin_command,
     &capacity_command,
+    &paper_command,
     NULL,
 };
 // clang-format on

@@ -41,8 +41,8 @@ size_t arg_index(const invocation *run, const char *name) {
     return found->list.count ? run->row / found->stride % found->list.count : 0;
 }
 
-size_t arg_count(const invocation *run, const char *name) {
-    return find(run, name)->list.count;
+const value_list *arg_values(const invocation *run, const char *name) {
+    return &find(run, name)->list;
 }
 
 jampa_status arg_conflict(const invocation *run, const char *one, const char *other) {

@@ -66,13 +66,10 @@ void name_swept(const invocation *run, const char *along, char name[NAME_SIZE]) 
             double value = argument_value(each, run->row);
             const option *declared = each->declared;
             const char *text = option_word(declared, value);
-            numeral number = exact_numeral(value);
-            char signed_number[sizeof number + sizeof "−"];
-            (void)snprintf(signed_number, sizeof signed_number, "%s%s", value < 0 ? "−" : "",
-                           number.text + (value < 0));
+            numeral number = typeset_numeral(value);
             const char *symbol = declared->symbol ? declared->symbol : declared->name;
             add_to_name(name, declared->kind == OPTION_WORDS ? NULL : symbol,
-                        text ? text : signed_number);
+                        text ? text : number.text);
         }
     }
 }

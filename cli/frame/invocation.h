@@ -52,9 +52,9 @@ const char *arg_text(const invocation *run, const char *name);
 double arg_number(const invocation *run, const char *name);
 /* The same, with 0 for NaN. */
 int arg_int(const invocation *run, const char *name);
-/* The place of this row's value in the option's list, and that list's length. */
+/* The place of this row's value in the option's list, and that list. */
 size_t arg_index(const invocation *run, const char *name);
-size_t arg_count(const invocation *run, const char *name);
+const value_list *arg_values(const invocation *run, const char *name);
 /* Gives an option this text, as if the user had. Call it before the rows begin. */
 jampa_status arg_supply(invocation *run, const char *name, const char *text);
 /* A complaint if both are given. */

@@ -85,17 +85,21 @@ jampa_status begin_rows(invocation *run, const layout *shape) {
     return ranks_agree(status);
 }
 
-static void put_argument(invocation *run, const argument *swept) {
-    const char *key = option_key(swept->declared);
+static void put_argument(invocation *run, const argument *each) {
+    const char *key = option_key(each->declared);
     const cell *target = table_cell(run->table, key);
     if (!target || target->kind != CELL_UNSET) {
         return;
     }
-    double value = argument_value(swept, run->row);
-    const char *name = option_word(swept->declared, value);
+    if (each->declared->kind == OPTION_TEXT) {
+        put_text(run->table, key, each->text);
+        return;
+    }
+    double value = argument_value(each, run->row);
+    const char *name = option_word(each->declared, value);
     if (name) {
         put_text(run->table, key, name);
-    } else if (swept->declared->kind == OPTION_INTEGERS) {
+    } else if (each->declared->kind == OPTION_INTEGERS) {
         put_integer(run->table, key, (long long)value);
     } else {
         put_exact(run->table, key, value);
@@ -104,8 +108,9 @@ static void put_argument(invocation *run, const argument *swept) {
 
 void end_row(invocation *run) {
     for (size_t i = 0; i < run->argument_count; i++) {
-        if (run->arguments[i].list.count) {
-            put_argument(run, &run->arguments[i]);
+        const argument *each = &run->arguments[i];
+        if (each->list.count || (each->given && each->declared->kind == OPTION_TEXT)) {
+            put_argument(run, each);
         }
     }
     if (run->figure) {

@@ -34,6 +34,10 @@ numeral exact_numeral(double value) {
     return out;
 }
 
+numeral typeset_numeral(double value) {
+    return printed(value < 0 ? "−%.*g" : "%.*g", round_trip_digits(value), fabs(value));
+}
+
 /* Trailing zeros are right digits too, but a bare point is not. */
 static numeral with_zeros(int digits, double value) {
     numeral out = printed("%#.*g", digits, value);

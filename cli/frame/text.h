@@ -14,6 +14,9 @@ typedef struct {
 int round_trip_digits(double value);
 numeral exact_numeral(double value);
 
+/* The same with a true minus sign, for plots. */
+numeral typeset_numeral(double value);
+
 /* The most digits that every number within `error` of `value` rounds to. Where not even one
  * digit is sure, it is "~" and one digit. */
 numeral sure_numeral(double value, double error);
