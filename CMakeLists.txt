@@ -33,27 +33,42 @@ target_include_directories(jampa_objects PUBLIC include src)
 target_compile_definitions(jampa_objects PUBLIC JAMPA_VERSION="${PROJECT_VERSION}")
 target_link_libraries(jampa_objects PUBLIC ${library_links})
 
+# The archive holds one merged object, so that its internal symbols can be made local too.
+add_custom_command(
+  OUTPUT merged.o DEPENDS jampa_objects $<TARGET_OBJECTS:jampa_objects> COMMAND_EXPAND_LISTS
+  COMMAND ${CMAKE_LINKER} -r -d -o merged.o $<TARGET_OBJECTS:jampa_objects>
+  COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=jampa_* merged.o VERBATIM)
+add_library(jampa_static STATIC ${PROJECT_BINARY_DIR}/merged.o)
+set_target_properties(jampa_static PROPERTIES OUTPUT_NAME jampa EXPORT_NAME static
+                                              LINKER_LANGUAGE C)
+
 add_library(jampa SHARED $<TARGET_OBJECTS:jampa_objects>)
-add_library(jampa_static STATIC $<TARGET_OBJECTS:jampa_objects>)
+set_target_properties(jampa PROPERTIES VERSION ${PROJECT_VERSION} INSTALL_RPATH_USE_LINK_PATH ON
+                                       SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+target_link_options(jampa PRIVATE LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map)
+
 foreach(target jampa jampa_static)
-  set_target_properties(${target} PROPERTIES OUTPUT_NAME jampa)
   target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                                               $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-  target_link_libraries(${target} PRIVATE ${library_links})
+  target_link_libraries(${target} PRIVATE ${library_files})
 endforeach()
-set_target_properties(jampa PROPERTIES VERSION ${PROJECT_VERSION}
-                                       SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 
 # The command. It sees only the public headers.
 add_subdirectory(cli/read)
 file(GLOB_RECURSE command_sources CONFIGURE_DEPENDS cli/*.c)
-list(FILTER command_sources EXCLUDE REGEX "/cli/(ranks|read)/")
+list(FILTER command_sources EXCLUDE REGEX "/cli/(link|ranks|read)/")
 add_library(jampa_cli OBJECT ${command_sources})
 target_include_directories(jampa_cli PUBLIC include cli)
 target_compile_definitions(jampa_cli PUBLIC _GNU_SOURCE)
 set(command_links ${command_dependencies} ${library_dependencies})
 list(TRANSFORM command_links PREPEND fast::)
-target_link_libraries(jampa_cli PUBLIC jampa_read ${command_links} OpenMP::OpenMP_C m)
+target_link_libraries(jampa_cli PUBLIC jampa_read ${command_links} fast::openmp m)
+get_target_property(blas_files fast::openblas INTERFACE_LINK_LIBRARIES)
+if(blas_files MATCHES "\\.a(;|$)")
+  target_sources(jampa_cli PRIVATE cli/link/fortran.c cli/link/openblas_memory.c)
+  target_link_options(jampa_cli INTERFACE
+    LINKER:--wrap=blas_thread_init,--wrap=blas_memory_alloc,--wrap=blas_memory_free)
+endif()
 
 # An executable is all of the commands and one file of cli/ranks/.
 function(jampa_executable target name ranks)
@@ -72,6 +87,10 @@ if(JAMPA_MPI)
   jampa_executable(jampa_mpi jampa-mpi cli/ranks/mpi.c)
   target_link_libraries(jampa_mpi PRIVATE MPI::MPI_C)
   install(TARGETS jampa_mpi)
+endif()
+
+if(NOT SKBUILD)
+  include(cmake/Install.cmake)
 endif()
 
 if(JAMPA_TESTS)

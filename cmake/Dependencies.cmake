@@ -47,7 +47,7 @@ jampa_need(qhull HEADER libqhull_r/qhull_ra.h LIBRARY qhull_r qhullstatic_r PACK
 jampa_need(random123 HEADER Random123/philox.h PACKAGE librandom123-dev)
 
 # The command's.
-set(command_dependencies popt jansson csv)
+set(command_dependencies popt jansson csv utf8proc)
 jampa_need(popt HEADER popt.h LIBRARY popt PACKAGE libpopt-dev)
 jampa_need(jansson HEADER jansson.h LIBRARY jansson PACKAGE libjansson-dev)
 jampa_need(csv HEADER csv.h LIBRARY csv PACKAGE libcsv-dev)
@@ -69,8 +69,25 @@ if(missing_packages)
                       "  sudo apt install ${missing_packages}\n")
 endif()
 
-# A few routines in OpenBLAS's archive need Fortran's run-time library.
+add_library(fast::openmp INTERFACE IMPORTED)
+string(REGEX REPLACE "\\.so$" ".a" openmp_archive "${OpenMP_gomp_LIBRARY}")
+if(JAMPA_STATIC_DEPENDENCIES AND EXISTS "${openmp_archive}")
+  target_compile_options(fast::openmp INTERFACE ${OpenMP_C_FLAGS})
+  target_link_libraries(fast::openmp INTERFACE ${openmp_archive} -pthread)
+else()
+  target_link_libraries(fast::openmp INTERFACE OpenMP::OpenMP_C)
+endif()
+
+# Another version of OpenBLAS's archive may need more of Fortran's run-time library than
+# cli/link/fortran.c has. The linker drops it otherwise.
 find_library(fortran_LIBRARY NAMES libgfortran.so.5 gfortran)
 if(fortran_LIBRARY)
   target_link_libraries(fast::openblas INTERFACE ${fortran_LIBRARY})
 endif()
+
+# The library's dependencies as files, which is how an installed copy names them.
+set(library_files "")
+foreach(name ${library_dependencies})
+  list(APPEND library_files ${${name}_LIBRARY})
+endforeach()
+list(APPEND library_files ${OpenMP_C_LIBRARIES} -lm)

@@ -8,6 +8,7 @@ const command *const all_commands[] = {
     &margin_command,
     &capacity_command,
     &paper_command,
+    &manual_command,
     NULL,
 };
 // clang-format on

@@ -10,6 +10,7 @@ extern const command simulate_command;
 extern const command margin_command;
 extern const command capacity_command;
 extern const command paper_command;
+extern const command manual_command;
 
 /* In the order of the help, ending with null. */
 extern const command *const all_commands[];

@@ -32,7 +32,8 @@ bool is_picture(const char *path) {
 }
 
 /* Every byte that gnuplot could act on becomes an octal escape, which it decodes only after it has
- * looked for quotes, backticks and macros. A tick's name is also a printf format. */
+ * looked for quotes, backticks and macros. It reads four digits if the first is 0. A tick's name is
+ * also a printf format. */
 static void write_string(FILE *stream, const char *text, bool is_format) {
     char *line = legible(text, true);
     (void)fputc('"', stream);
@@ -40,7 +41,7 @@ static void write_string(FILE *stream, const char *text, bool is_format) {
         if (isalnum(*byte) || !isascii(*byte)) {
             (void)fputc(*byte, stream);
         } else {
-            (void)fprintf(stream, *byte == '%' && is_format ? "%%%%" : "\\%03o", *byte);
+            (void)fprintf(stream, *byte == '%' && is_format ? "%%%%" : "\\0%03o", *byte);
         }
     }
     (void)fputc('"', stream);

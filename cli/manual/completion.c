@@ -1,0 +1,90 @@
+#include "frame/help.h"
+#include "manual/pages.h"
+
+#include <string.h>
+
+static void write_bash_case(const command *declared) {
+    char words[WORDS_SIZE];
+    const option *each = NULL;
+    for (size_t i = 0; (each = command_option(declared, i)); i++) {
+        if (each->kind != OPTION_FLAG) {
+            (void)printf("    %s:--%s:*) words='%s' ;;\n", declared->name, each->name,
+                         option_words(each, " ", words));
+        }
+    }
+    (void)printf("    %s:*:%s*) words='", declared->name, declared->files ? "-" : "");
+    for (size_t i = 0; (each = command_option(declared, i)); i++) {
+        (void)printf(" --%s", each->name);
+    }
+    (void)puts("' ;;");
+}
+
+/* With no words to offer, bash falls back on file names. */
+void write_bash_completion(const command *const *commands) {
+    (void)fputs("_jampa() {\n"
+                "    local words=\n"
+                "    case ${COMP_WORDS[1]}:$3:$2 in\n"
+                "    \"$2:$1:$2\" | help:*) words='--help --version",
+                stdout);
+    for (const command *const *each = commands; *each; each++) {
+        (void)printf(" %s", (*each)->name);
+    }
+    (void)puts("' ;;");
+    for (const command *const *each = commands; *each; each++) {
+        write_bash_case(*each);
+    }
+    (void)puts("    esac\n"
+               "    mapfile -t COMPREPLY < <(compgen -W \"$words\" -- \"$2\")\n"
+               "}\n"
+               "complete -o default -F _jampa jampa");
+}
+
+/* Inside single quotes, and inside the brackets of a specification. */
+static void write_zsh_text(const char *text) {
+    for (; *text; text++) {
+        if (*text == '\'') {
+            (void)fputs("'\\''", stdout);
+        } else {
+            (void)printf(strchr("[]:\\", *text) ? "\\%c" : "%c", *text);
+        }
+    }
+}
+
+static void write_zsh_case(const command *declared) {
+    char words[WORDS_SIZE];
+    const option *each = NULL;
+    (void)printf("%s) _arguments", declared->name);
+    for (size_t i = 0; (each = command_option(declared, i)); i++) {
+        (void)printf(" \\\n    '--%s[", each->name);
+        write_zsh_text(option_meaning(each).text);
+        if (each->words) {
+            (void)printf("]:value:(%s)'", option_words(each, " ", words));
+        } else if (each->kind == OPTION_FLAG) {
+            (void)fputs("]'", stdout);
+        } else {
+            (void)fputs(each->kind < OPTION_NUMBERS ? "]:value:_files'" : "]:number: '", stdout);
+        }
+    }
+    (void)puts(declared->files ? " '*:file:_files' ;;" : " ;;");
+}
+
+void write_zsh_completion(const command *const *commands) {
+    (void)puts("#compdef jampa\nlocal -a names=(");
+    for (const command *const *each = commands; *each; each++) {
+        (void)printf("    '%s:", (*each)->name);
+        write_zsh_text((*each)->summary);
+        (void)puts("'");
+    }
+    (void)puts(")\n"
+               "if ((CURRENT == 2)); then\n"
+               "    _describe command names\n"
+               "    return\n"
+               "fi\n"
+               "shift words\n"
+               "((CURRENT--))\n"
+               "case $words[1] in");
+    for (const command *const *each = commands; *each; each++) {
+        write_zsh_case(*each);
+    }
+    (void)puts("esac");
+}
