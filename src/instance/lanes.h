@@ -3,12 +3,9 @@
 #ifndef JP_LANES_H
 #define JP_LANES_H
 
-#include <stddef.h>
+#include "numerics/vector.h"
 
 #define JP_INLINE static inline __attribute__((always_inline))
-
-enum { JP_LANES = 4 };
-typedef double jp_lanes __attribute__((vector_size(8 * JP_LANES), aligned(8), may_alias));
 
 JP_INLINE size_t jp_lanes_down(size_t index) {
     return index / JP_LANES * JP_LANES;
@@ -50,7 +47,7 @@ JP_INLINE double jp_lanes_dot(size_t count, const double *x, const double *y) {
         rest += x[groups * JP_LANES + i] * y[groups * JP_LANES + i];
     }
     even += odd;
-    return (even[0] + even[2]) + (even[1] + even[3]) + rest;
+    return JP_LANES_SUM(even) + rest;
 }
 
 /* y += factor × x, on the whole groups of lanes that cover [begin, end). */

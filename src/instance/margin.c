@@ -79,9 +79,6 @@ static jampa_status separate(solve *s, bool from_gram, jampa_call *call) {
         read_bounds(s, &polyhedron);
         status = JAMPA_OK;
     }
-    printf("gram %d members %zu size %zu steps %zu state %d [%.17g %.17g] origin %d\n", from_gram,
-           polyhedron.set.face.problem.count, polyhedron.set.face.size, polyhedron.set.face.steps,
-           polyhedron.state, s->record.lower, s->record.upper, s->holds_origin);
     jp_polyhedron_release(&polyhedron);
     return status;
 }

@@ -11,7 +11,9 @@
 
 static const double SURE_FACETS = 1e5; /* by the upper bound theorem; most hulls have far fewer */
 static const double VISIBLE = 1e-6;    /* a mean below this share of the extent may be rounding */
+static const double GLANCE_EFFORT = 0.03;
 enum {
+    WORTH_A_GLANCE = 5, /* dimensions in which a short search often spares the hull */
     ALWAYS_EXACT = 5,   /* dimensions */
     WORTH_A_HULL = 8,   /* dimensions in which a partial hull often settles it */
     NEVER_EXACT = 20,   /* dimensions */
@@ -66,7 +68,11 @@ static jampa_status close_in(jp_record *record, const jp_span *span,
         return try_both_ways(record, span, w, call);
     }
     jampa_status status = JAMPA_OK;
-    if (hull_effort > 0 && !jp_record_is_decided(record)) {
+    if (hull_effort > 0 && span->rank >= WORTH_A_GLANCE && !jp_record_is_decided(record)) {
+        jp_overlap_options glance = {.effort = GLANCE_EFFORT, .seed = options->seed};
+        status = jp_search(record, span, &glance, from_gram, call);
+    }
+    if (status == JAMPA_OK && hull_effort > 0 && !jp_record_is_decided(record)) {
         status = jp_nearest_facet(record, span, hull_effort, call);
     }
     if (status == JAMPA_OK && !jp_record_is_decided(record)) {

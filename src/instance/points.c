@@ -229,7 +229,7 @@ JP_INLINE double rough_product(const jp_points *points, const double *x, const d
         jp_lanes moved = *(const jp_lanes *)(x + l) - *(const jp_lanes *)(points->shift + l);
         sum += moved * points->scale * *(const jp_lanes *)(w + l);
     }
-    double product = (sum[0] + sum[2]) + (sum[1] + sum[3]);
+    double product = JP_LANES_SUM(sum);
     for (; l < points->dimension; l++) {
         product += (x[l] - points->shift[l]) * points->scale * w[l];
     }
