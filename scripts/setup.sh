@@ -10,7 +10,7 @@ say() {
 quietly() {
     local log
     log=$("$@" 2>&1 </dev/null) || {
-        echo "$log" >&2
+        tail -n 60 <<<"$log" >&2
         return 1
     }
 }

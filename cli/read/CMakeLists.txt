@@ -1,4 +1,5 @@
-# The readers of data files. Formats whose libraries are slow to load are modules, which the
+# The readers of data files; whoever links them also picks a form of utf8proc.
+# Formats whose libraries are slow to load are modules, which the
 # program looks for beside itself and then in the directory that they are installed to.
 set(npz_links dep::zip)
 set(mat_links dep::matio dep::zlib)
@@ -13,13 +14,14 @@ add_library(jampa_read STATIC ${reader_sources})
 set_target_properties(jampa_read PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_include_directories(jampa_read PUBLIC ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/cli)
 target_compile_definitions(jampa_read PRIVATE JAMPA_MODULE_DIRECTORY="${modules_from_program}")
-target_link_libraries(jampa_read PUBLIC dep::utf8proc ${CMAKE_DL_LIBS} m)
+target_include_directories(jampa_read PRIVATE ${utf8proc_INCLUDE_DIR})
+target_link_libraries(jampa_read PUBLIC ${CMAKE_DL_LIBS} m)
 
 add_custom_target(jampa_read_modules)
 foreach(format npz mat hdf5)
   file(GLOB module_sources CONFIGURE_DEPENDS modules/${format}*.c)
   add_library(jampa-${format} MODULE ${module_sources})
-  target_link_libraries(jampa-${format} PRIVATE jampa_read ${${format}_links})
+  target_link_libraries(jampa-${format} PRIVATE jampa_read dep::utf8proc ${${format}_links})
   set_target_properties(jampa-${format} PROPERTIES PREFIX ""
                         LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
   add_dependencies(jampa_read_modules jampa-${format})

@@ -14,6 +14,8 @@ BUILD = ROOT / "build"
 
 # What each C example must print.
 EXAMPLES = {
+    "ground_state": ["energy = -0.7631667 +- "],
+    "threshold": ["alpha_c = 36.368707 +- ", "log P(SAT) = -0.0889953 +- "],
     "sweep": ["-1.5  37.359845  first-order", "0.0   2.000000  second-order"],
 }
 
