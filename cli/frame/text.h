@@ -2,27 +2,11 @@
 #ifndef CLI_TEXT_H
 #define CLI_TEXT_H
 
+#include "frame/numeral.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdio.h>
-
-typedef struct {
-    char text[32];
-} numeral;
-
-/* The significant digits, 15 to 17, that read back as the same double. */
-int round_trip_digits(double value);
-numeral exact_numeral(double value);
-
-/* The same with a true minus sign, for plots. */
-numeral typeset_numeral(double value);
-
-/* The most digits that every number within `error` of `value` rounds to. Where not even one
- * digit is sure, it is "~" and one digit. */
-numeral sure_numeral(double value, double error);
-
-/* Two digits, rounded up. */
-numeral error_numeral(double error);
 
 /* A copy that is valid UTF-8 and, if `one_line`, has no control characters; the offending bytes
  * become \xNN. Null if memory ran out. */
