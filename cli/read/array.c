@@ -54,7 +54,8 @@ void array_free(array *values) {
     } else {
         free(values->numbers);
     }
-    words_free(values->words, values->rows);
+    words_free(values->words, values->pool ? 0 : values->rows);
+    free(values->pool);
     free(values->lines);
     *values = (array){0};
 }

@@ -12,6 +12,7 @@ typedef struct {
     };
     bool holds_floats; /* only where the request allows it and the file has them */
     char **words;      /* one a row */
+    char *pool;        /* if not null, the one block that all the words lie in */
     size_t *lines;     /* each row's line, if it came from a text file */
     size_t mapped; /* if not 0, `numbers` starts in the first page of a read-only file mapping */
 } array;

@@ -6,6 +6,7 @@
 
 #include <limits.h>
 #include <math.h>
+#include <search.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -49,51 +50,81 @@ static char *name_of(const key *label) {
     return strdup(text);
 }
 
-static bool fill_keys(array *labels, key *keys, const report *to) {
-    bool all_numbers = true;
-    for (size_t row = 0; row < labels->rows; row++) {
-        keys[row].index = row;
-        if (labels->words) {
-            char *clean = word_clean(labels->words[row]);
-            if (!clean) {
-                return NO_MEMORY(to);
-            }
-            free(labels->words[row]);
-            labels->words[row] = clean;
-            all_numbers = all_numbers && parse_number(clean, '.', &keys[row].number) &&
-                          fabs(keys[row].number) < LAST_EXACT_INTEGER;
-        } else if (fabs(keys[row].number = labels->numbers[row]) >= LAST_EXACT_INTEGER) {
-            return REFUSE(to,
-                          "the label in %s is too large to tell from its neighbours; "
-                          "number the classes from 0, or save them as text",
-                          array_place(labels, row).text);
-        }
+/* Lists the labels as they are spelled, and gives each row its place in the list. */
+static bool collect(const array *labels, key *keys, size_t *count, int32_t *of_row,
+                    const report *to) {
+    void *tree = NULL;
+    bool done = true;
+    for (size_t row = 0; done && row < labels->rows; row++) {
+        key *label = &keys[*count];
+        *label = (key){labels->words ? 0 : labels->numbers[row],
+                       labels->words ? labels->words[row] : NULL, *count};
+        key **found = (key **)tsearch(label, &tree, compare_keys);
+        done = (found || NO_MEMORY(to)) &&
+               (!(fabs(label->number) >= LAST_EXACT_INTEGER) ||
+                REFUSE(to,
+                       "the label in %s is too large to tell from its neighbours; "
+                       "number the classes from 0, or save them as text",
+                       array_place(labels, row).text));
+        of_row[row] = found ? (int32_t)(*found)->index : 0;
+        *count += found && *found == label;
     }
-    for (size_t row = 0; !all_numbers && row < labels->rows; row++) {
-        keys[row].word = labels->words[row];
+    while (tree) {
+        (void)tdelete(*(key **)tree, &tree, compare_keys);
+    }
+    return done;
+}
+
+/* Points the keys at clean words, which `clean` owns, or at none if they are all numbers. */
+static bool clean_keys(key *keys, size_t count, char **clean) {
+    bool all_numbers = true;
+    for (size_t i = 0; i < count && keys[i].word; i++) {
+        if (!(keys[i].word = clean[i] = word_clean(keys[i].word))) {
+            return false;
+        }
+        all_numbers = all_numbers && parse_number(clean[i], '.', &keys[i].number) &&
+                      fabs(keys[i].number) < LAST_EXACT_INTEGER;
+    }
+    for (size_t i = 0; all_numbers && i < count; i++) {
+        keys[i].word = NULL;
     }
     return true;
 }
 
-bool categories_make(array *labels, categories *out, const report *to) {
+/* Sorts the spellings, and makes one category of those that are equal once clean. */
+static bool merge(key *keys, size_t count, size_t rows, categories *out) {
+    char **clean = (char **)calloc(count, sizeof(char *));
+    int32_t *places = calloc(count, sizeof *places);
+    out->names = (char **)calloc(count, sizeof(char *));
+    bool done = clean && places && out->names && clean_keys(keys, count, clean);
+    if (done) {
+        qsort(keys, count, sizeof *keys, compare_keys);
+    }
+    for (size_t i = 0; done && i < count; i++) {
+        if (i == 0 || compare_values(&keys[i - 1], &keys[i]) != 0) {
+            done = (out->names[out->count++] = name_of(&keys[i])) != NULL;
+        }
+        places[keys[i].index] = (int32_t)out->count - 1;
+    }
+    for (size_t row = 0; done && row < rows; row++) {
+        out->of_row[row] = places[out->of_row[row]];
+    }
+    words_free(clean, count);
+    free(places);
+    return done;
+}
+
+bool categories_make(const array *labels, categories *out, const report *to) {
     size_t rows = labels->rows;
     if (rows > INT_MAX) {
         return REFUSE(to, "there are %zu rows, and the limit is %d", rows, INT_MAX);
     }
     key *keys = calloc(rows, sizeof *keys);
-    *out = (categories){.names = (char **)calloc(rows, sizeof(char *)),
-                        .of_row = calloc(rows, sizeof(int))};
-    bool done =
-        ((keys && out->names && out->of_row) || NO_MEMORY(to)) && fill_keys(labels, keys, to);
-    if (done) {
-        qsort(keys, rows, sizeof *keys, compare_keys);
-    }
-    for (size_t i = 0; done && i < rows; i++) {
-        if (i == 0 || compare_values(&keys[i - 1], &keys[i]) != 0) {
-            done = (out->names[out->count++] = name_of(&keys[i])) || NO_MEMORY(to);
-        }
-        out->of_row[keys[i].index] = (int)out->count - 1;
-    }
+    size_t count = 0;
+    *out = (categories){.of_row = calloc(rows, sizeof(int32_t))};
+    bool done = ((keys && out->of_row) || NO_MEMORY(to)) &&
+                collect(labels, keys, &count, out->of_row, to) &&
+                (merge(keys, count, rows, out) || NO_MEMORY(to));
     free(keys);
     return done;
 }

@@ -4,8 +4,8 @@
 
 #include "array.h"
 
-/* Numbers are compared by value, so 1 and 1.0 are one category. Cleans the words in place. */
-bool categories_make(array *labels, categories *out, const report *to);
+/* Numbers are compared by value, so 1 and 1.0 are one category. */
+bool categories_make(const array *labels, categories *out, const report *to);
 void categories_free(categories *sorted);
 
 /* Refuses a blank or NaN label. `what` is "label" or "group". */

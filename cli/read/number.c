@@ -33,6 +33,11 @@ static bool is_digit(char c) {
     return (unsigned char)(c - '0') < 10;
 }
 
+/* With no branch, since signs come at random. '+' and '-' differ in one bit after subtracting. */
+static bool is_sign(char c) {
+    return ((c - '+') & ~2) == 0;
+}
+
 static double power_of_two(long exponent) {
     uint64_t bits = (uint64_t)(1023 + exponent) << 52;
     double value;
@@ -64,7 +69,7 @@ static const char *scan_exponent(const char *start, long *exponent) {
     if ((*start | 0x20) != 'e') {
         return start;
     }
-    const char *at = start + 1 + (start[1] == '-' || start[1] == '+');
+    const char *at = start + 1 + is_sign(start[1]);
     if (!is_digit(*at)) {
         return start;
     }
@@ -77,15 +82,12 @@ static const char *scan_exponent(const char *start, long *exponent) {
 }
 
 static double scale_exactly(uint64_t digits, long exponent) {
-    if (digits == 0) {
-        return 0;
-    }
     if (digits >> 53 == 0 && labs(exponent) <= EXACT_TENS) {
         double whole = (double)(int64_t)digits;
         return exponent < 0 ? whole / TENS[-exponent] : whole * TENS[exponent];
     }
-    if (exponent >= 0) {
-        return (double)((uint128)digits * FIVES[exponent]) * power_of_two(exponent);
+    if (exponent >= 0 || digits == 0) {
+        return (double)((uint128)digits * FIVES[labs(exponent)]) * power_of_two(exponent);
     }
     /* The quotient has 62 or 63 bits. A remainder sets its last bit, which settles a tie. */
     uint64_t divisor = FIVES[-exponent];
@@ -119,7 +121,7 @@ static long leading_zeros(const char *at, char mark) {
 }
 
 const char *scan_number(const char *text, char mark, double *value) {
-    const char *start = text + (*text == '-' || *text == '+');
+    const char *start = text + is_sign(*text);
     uint64_t digits = 0;
     const char *at = scan_digits(start, &digits);
     long count = at - start;

@@ -57,7 +57,6 @@ static void drop_header(source_list *list, size_t rows) {
     const char *first = values->words[0];
     bool is_name = strcmp(first, "0") == 0 || first[strspn(first, "+-.0123456789e")];
     if (values->rows > 1 && (values->rows == rows + 1 ? is_name : word_label_rank(first) > 1)) {
-        free(values->words[0]);
         values->rows--;
         memmove((void *)values->words, (void *)(values->words + 1), values->rows * sizeof(char *));
         memmove(values->lines, values->lines + 1, values->rows * sizeof(size_t));

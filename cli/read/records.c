@@ -119,12 +119,19 @@ static bool next_line(record_stream *stream, record *out, const report *to) {
     return true;
 }
 
+static bool is_blank(const char *text) {
+    while (*text == ' ' || *text == '\t' || *text == ',' || *text == ';') {
+        text++;
+    }
+    return *text == '\0';
+}
+
 bool records_next(record_stream *stream, record *out, const report *to) {
     while (!stream->drained || stream->start < stream->end) {
         if (!next_line(stream, out, to)) {
             return false;
         }
-        if (out->text[strspn(out->text, " \t,;")]) {
+        if (!is_blank(out->text)) {
             return true;
         }
     }

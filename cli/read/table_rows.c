@@ -13,6 +13,7 @@ typedef struct {
     size_t capacity;
     size_t least_width; /* nameless columns at the end may be left off */
     bool *is_word;
+    size_t pooled[WORD_COLUMNS], pool_sizes[WORD_COLUMNS];
     size_t *others; /* for each column, how many cells were not numbers */
     /* Where commas do not separate fields they may be decimal marks, or may group thousands. */
     example comma;
@@ -54,24 +55,45 @@ static bool take_odd_cell(row_reader *reader, const char *text, size_t column, s
                     reader->to);
 }
 
-static bool take_word(table *file, const char *text, size_t column, const report *to) {
+/* Resizes an array of any type. It is left as it was if there is no memory. */
+#define GROW(pointer, count) grow(&(pointer), count, sizeof *(pointer))
+
+static bool grow(void *place, size_t count, size_t size) {
+    void *memory;
+    memcpy(&memory, place, sizeof memory);
+    memory = reallocarray(memory, count, size);
+    if (memory) {
+        memcpy(place, &memory, sizeof memory);
+    }
+    return memory != NULL;
+}
+
+static bool take_word(row_reader *reader, const char *text, size_t column) {
+    size_t size = strlen(text) + 1;
     for (size_t i = 0; i < WORD_COLUMNS; i++) {
-        array *words = &file->words[i];
-        if (file->word_columns[i] == column && !(words->words[words->rows++] = strdup(text))) {
-            return NO_MEMORY(to);
+        if (reader->file->word_columns[i] != column) {
+            continue;
         }
+        array *words = &reader->file->words[i];
+        if (reader->pooled[i] + size > reader->pool_sizes[i] &&
+            !GROW(words->pool, reader->pool_sizes[i] = 2 * (reader->pooled[i] + size))) {
+            return NO_MEMORY(reader->to);
+        }
+        memcpy(words->pool + reader->pooled[i], text, size);
+        reader->pooled[i] += size;
     }
     return true;
 }
 
-/* The common case: a bare number and its separator. Returns false, and stays, at anything else. */
-static inline bool take_plain_number(char **at, char separator, double *value) {
+/* The common case: a number and its separator. Returns false, and stays, at anything else. */
+static inline bool take_plain_number(char **at, char separator, char mark, double *value) {
     char *start = *at;
     while (*start == ' ') {
         start++;
     }
-    const char *stop = scan_number(start, '.', value);
-    if (!stop || (*stop != separator && *stop)) {
+    bool quoted = *start == '"';
+    const char *stop = scan_number(start + quoted, mark, value);
+    if (!stop || (quoted && *stop++ != '"') || (*stop != separator && *stop)) {
         return false;
     }
     char *next = start + (stop - start) + (*stop != '\0');
@@ -80,6 +102,17 @@ static inline bool take_plain_number(char **at, char separator, double *value) {
     }
     *at = *stop && (separator != RUNS_OF_SPACES || *next) ? next : NULL;
     return true;
+}
+
+static bool is_fraction(const char *number) {
+    while (*number == ' ' || *number == '"') {
+        number++;
+    }
+    number += *number == '-' || *number == '+';
+    while (*number >= '0' && *number <= '9') {
+        number++;
+    }
+    return *number == '.';
 }
 
 static size_t count_filled_fields(char *at, char separator, size_t before) {
@@ -105,20 +138,21 @@ static bool refuse_ragged(const row_reader *reader, const record *line, size_t c
 static bool take_cells(row_reader *reader, const record *line, double *values) {
     table *file = reader->file;
     char *at = line->text;
+    char mark = reader->comma_is_decimal && file->separator != ',' ? ',' : '.';
     for (size_t column = 0; column < file->width; column++) {
         if (!at && column < reader->least_width) {
             return refuse_ragged(reader, line, column);
         }
         const char *start = at;
         if (at && !reader->is_word[column] &&
-            take_plain_number(&at, file->separator, &values[column])) {
-            reader->has_point = reader->has_point || start[strspn(start, " +-0123456789")] == '.';
+            take_plain_number(&at, file->separator, mark, &values[column])) {
+            reader->has_point = reader->has_point || (mark == '.' && is_fraction(start));
             continue;
         }
         const char *text = at ? field_next(&at, file->separator) : "";
         values[column] = 0;
         if (!(reader->is_word[column]
-                  ? take_word(file, text, column, reader->to)
+                  ? take_word(reader, text, column)
                   : take_odd_cell(reader, text, column, line->line, &values[column]))) {
             return false;
         }
@@ -127,28 +161,12 @@ static bool take_cells(row_reader *reader, const record *line, double *values) {
     return count == file->width || refuse_ragged(reader, line, count);
 }
 
-/* Resizes an array of any type. It is left as it was if there is no memory. */
-#define GROW(pointer, count) grow(&(pointer), count, sizeof *(pointer))
-
-static bool grow(void *place, size_t count, size_t size) {
-    void *memory;
-    memcpy(&memory, place, sizeof memory);
-    memory = reallocarray(memory, count, size);
-    if (memory) {
-        memcpy(place, &memory, sizeof memory);
-    }
-    return memory != NULL;
-}
-
 /* Large blocks grow by remapping, and their unused part takes no memory. */
 static bool make_room(row_reader *reader) {
     table *file = reader->file;
     size_t rows = reader->capacity += reader->capacity / 2 + 4;
-    bool done = GROW(file->cells.numbers, rows * file->width) && GROW(file->cells.lines, rows);
-    for (size_t i = 0; i < WORD_COLUMNS; i++) {
-        done = done && (file->word_columns[i] == NO_COLUMN || GROW(file->words[i].words, rows));
-    }
-    return done || NO_MEMORY(reader->to);
+    return (GROW(file->cells.numbers, rows * file->width) && GROW(file->cells.lines, rows)) ||
+           NO_MEMORY(reader->to);
 }
 
 static bool take_row(row_reader *reader, const record *line) {
@@ -193,23 +211,30 @@ static bool check_commas(const row_reader *reader) {
                   reader->comma.text, reader->comma.line);
 }
 
-static bool finish(const row_reader *reader) {
-    table *file = reader->file;
-    size_t rows = file->cells.rows;
-    for (size_t column = 0; column < file->width; column++) {
-        file->summaries[column].numbers = rows - reader->others[column];
+static bool list_words(array *words, const array *cells, const report *to) {
+    if (!GROW(words->words, cells->rows) || !GROW(words->lines, cells->rows)) {
+        return NO_MEMORY(to);
     }
-    for (size_t i = 0; i < WORD_COLUMNS; i++) {
-        array *words = &file->words[i];
-        words->columns = 1;
-        if (words->words && !GROW(words->lines, rows)) {
-            return NO_MEMORY(reader->to);
-        }
-        if (words->words) {
-            memcpy(words->lines, file->cells.lines, rows * sizeof(size_t));
-        }
+    words->rows = cells->rows;
+    words->columns = 1;
+    memcpy(words->lines, cells->lines, cells->rows * sizeof(size_t));
+    char *word = words->pool;
+    for (size_t row = 0; row < words->rows; row++, word += strlen(word) + 1) {
+        words->words[row] = word;
     }
     return true;
+}
+
+static bool finish(const row_reader *reader) {
+    table *file = reader->file;
+    for (size_t column = 0; column < file->width; column++) {
+        file->summaries[column].numbers = file->cells.rows - reader->others[column];
+    }
+    bool done = true;
+    for (size_t i = 0; done && i < WORD_COLUMNS; i++) {
+        done = !file->words[i].pool || list_words(&file->words[i], &file->cells, reader->to);
+    }
+    return done;
 }
 
 bool table_read_rows(table *file, const report *to) {
