@@ -7,6 +7,7 @@ const command *const all_commands[] = {
     &ground_state_command,
     &simulate_command,
     &margin_command,
+    &structure_command,
     &capacity_command,
     &paper_command,
     &manual_command,

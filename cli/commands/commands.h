@@ -9,6 +9,7 @@ extern const command psat_command;
 extern const command ground_state_command;
 extern const command simulate_command;
 extern const command margin_command;
+extern const command structure_command;
 extern const command capacity_command;
 extern const command paper_command;
 extern const command manual_command;

@@ -11,6 +11,7 @@
 #include <jampa/perceptron.h>
 #include <jampa/simulate.h>
 #include <jampa/spins.h>
+#include <jampa/structure.h>
 #include <jampa/team.h>
 
 #endif

@@ -55,11 +55,7 @@ static double rounding(double margin) {
 }
 
 static jp_tilted with_entropy(double margin, double t, jp_entropy entropy) {
-    jp_tilted at = jp_point_tilt(margin, t);
-    at.entropy = entropy.value;
-    at.entropy_slope = entropy.slope;
-    at.pull /= 2 * entropy.slope;
-    at.pull_growth -= entropy.slope_growth;
+    jp_tilted at = jp_with_entropy(jp_point_tilt(margin, t), entropy);
     at.error += rounding(margin);
     return at;
 }

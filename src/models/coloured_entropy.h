@@ -32,4 +32,13 @@ double jp_shell_variance(const jp_shell *shell);
 /* For t < 0 the line is that of −t. */
 jp_entropy jp_shell_entropy(jp_shell *shell, double t);
 
+/* A law of isotropic patterns, with this entropy in place of theirs. */
+static inline jp_tilted jp_with_entropy(jp_tilted at, jp_entropy entropy) {
+    at.entropy = entropy.value;
+    at.entropy_slope = entropy.slope;
+    at.pull /= 2 * entropy.slope;
+    at.pull_growth -= entropy.slope_growth;
+    return at;
+}
+
 #endif

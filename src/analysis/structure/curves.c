@@ -1,0 +1,140 @@
+/* For plots: how the chance of reaching a margin falls as the margin grows, under each null. */
+#include "analysis/structure/study.h"
+#include "numerics/root.h"
+#include "numerics/task.h"
+
+#include <gsl/gsl_sort_double.h>
+#include <math.h>
+#include <stdlib.h>
+
+/* A curve runs from all but certain to the observed margin, or at least to one in ten thousand. */
+static const double first_log10_p = -0.01;
+static const double last_log10_p = -4;
+static const double end_tolerance = 1e-3;
+
+enum { SMOOTH_POINTS = 24, SAMPLED_POINTS = 8, FEWEST_SHUFFLES = 5 };
+
+/* Entries of the data that the shuffled margins may visit, over all classes: a few seconds. */
+static const double margin_budget = 2e7;
+
+typedef struct {
+    const jp_study *study;
+    size_t comparison;
+    jampa_null null;
+    jampa_call *call;
+    jampa_status status;
+    double goal;
+} tracer;
+
+static double chance_at(tracer *own, double margin) {
+    jampa_structure_test test = {.log10_p = own->goal};
+    if (own->status == JAMPA_OK) {
+        own->status = jp_carry_on(own->call, 0)
+                          ? jp_study_null(own->study, own->comparison, own->null, margin, true,
+                                          &test, own->call)
+                          : JAMPA_CANCELLED;
+    }
+    return test.log10_p;
+}
+
+/* The root of the surprise is nearly linear in the margin. */
+static jp_tangent short_of_goal(double scaled, void *data) {
+    tracer *own = data;
+    double log10_p = chance_at(own, scaled * own->study->geometry.deviation);
+    return (jp_tangent){asinh(sqrt(-own->goal) - sqrt(fmax(-log10_p, 0))), NAN};
+}
+
+static double margin_at(tracer *own, double log10_p) {
+    const jp_geometry *geometry = &own->study->geometry;
+    /* No point of any null lies further out, and its thinnest axis sets the finest scale. */
+    double reach = 10 * sqrt((double)geometry->dimension * (double)geometry->rows);
+    double scale = own->null == JAMPA_NULL_COVARIANCE
+                       ? fmin(1, sqrt(geometry->spectrum[geometry->rank - 1]))
+                       : 1;
+    own->goal = log10_p;
+    return geometry->deviation *
+           jp_falling_root(short_of_goal, own,
+                           (jp_root_search){-reach, reach, 0, end_tolerance, scale});
+}
+
+static jampa_status trace_gaussian(tracer *own, jampa_structure_curve *curve) {
+    double first = margin_at(own, first_log10_p);
+    double last = fmax(margin_at(own, last_log10_p), own->study->results[own->comparison].margin);
+    curve->count = own->null == JAMPA_NULL_MANIFOLD ? SAMPLED_POINTS : SMOOTH_POINTS;
+    for (size_t i = 0; i < curve->count; i++) {
+        /* Crowded at the start, where the usual levels lie. */
+        curve->margin[i] = first + (last - first) * pow((double)i / (double)(curve->count - 1), 3);
+        curve->log10_p[i] = chance_at(own, curve->margin[i]);
+    }
+    return own->status;
+}
+
+typedef struct {
+    const jp_study *study;
+    int32_t positive;
+    double *margins;
+} sampler;
+
+static jampa_status shuffled_margin(size_t index, int worker, void *data, jampa_call *call) {
+    (void)worker;
+    const sampler *own = data;
+    const jp_design *design = &own->study->design;
+    jampa_data shuffled = *own->study->data;
+    int32_t *classes = calloc(shuffled.rows + design->units, sizeof *classes);
+    if (!classes) {
+        return JAMPA_NO_MEMORY;
+    }
+    int32_t *of_unit = classes + shuffled.rows;
+    for (size_t unit = 0; unit < design->units; unit++) {
+        of_unit[unit] = design->classes[unit] == own->positive;
+    }
+    const jampa_structure_options *asked = own->study->options;
+    jp_random random = jp_structure_stream(asked->seed, JP_FOR_CURVES, own->positive, index);
+    for (size_t stratum = 0; stratum < design->strata; stratum++) {
+        size_t first = design->starts[stratum];
+        jp_random_shuffle(&random, design->starts[stratum + 1] - first, sizeof *of_unit,
+                          of_unit + first);
+    }
+    for (size_t row = 0; row < shuffled.rows; row++) {
+        classes[row] = of_unit[design->unit_of_row[row]];
+    }
+    shuffled.classes = classes;
+    jampa_margin_options options = jampa_margin_defaults();
+    options.intercept = asked->intercept;
+    jampa_margin_result found = {0};
+    jampa_status status = jampa_margin(&shuffled, &options, &found, NULL, call);
+    own->margins[index] = found.margin;
+    free(classes);
+    return jp_has_result(status) ? JAMPA_OK : status; /* any miss is far below a pixel */
+}
+
+static jampa_status trace_shuffles(const jp_study *study, size_t comparison,
+                                   jampa_structure_curve *curve, jampa_call *call) {
+    double entries = (double)(study->data->rows * study->data->columns * study->comparisons);
+    curve->count = (size_t)fmin(fmax(margin_budget / entries, FEWEST_SHUFFLES), JAMPA_CURVE_POINTS);
+    sampler own = {study, study->results[comparison].positive, curve->margin};
+    jampa_status status = jp_for_each(curve->count, shuffled_margin, &own, call);
+    gsl_sort(curve->margin, 1, curve->count);
+    for (size_t i = 0; i < curve->count; i++) {
+        curve->log10_p[i] = log10((double)(curve->count - i) / (double)(curve->count + 1));
+    }
+    return status;
+}
+
+jampa_status jp_study_curves(size_t comparison, int worker, void *data, jampa_call *call) {
+    (void)worker;
+    const jp_study *study = data;
+    jampa_structure_curves *curves = &study->curves[comparison];
+    *curves = (jampa_structure_curves){0};
+    jampa_status status = JAMPA_OK;
+    for (int null = 0; status == JAMPA_OK && null < JAMPA_NULL_SHUFFLED; null++) {
+        if (jp_study_wants(study, null) && study->geometry.rank > 0) {
+            tracer own = {.study = study, .comparison = comparison, .null = null, .call = call};
+            status = trace_gaussian(&own, &curves->of[null]);
+        }
+    }
+    if (status == JAMPA_OK && jp_study_wants(study, JAMPA_NULL_SHUFFLED)) {
+        status = trace_shuffles(study, comparison, &curves->of[JAMPA_NULL_SHUFFLED], call);
+    }
+    return status;
+}

@@ -1,0 +1,210 @@
+/* An intercept b turns one margin σ into σ − b for one class and σ + b for the other. The data is
+ * SAT if it is for some b, and for some shell of the spectrum (models/coloured.c), so the rate is
+ * the largest over both. */
+#include "analysis/structure/gaussian.h"
+
+#include <jampa/finite.h>
+
+#include "analysis/structure/units.h"
+#include "models/coloured_entropy.h"
+#include "models/perceptron_symmetric.h"
+#include "numerics/gauss.h"
+#include "numerics/root.h"
+#include "numerics/task.h"
+
+#include <lapacke.h>
+#include <math.h>
+#include <stdlib.h>
+
+/* Of the largest singular value: well above rounding, and below any real choice of units. */
+static const double empty_direction = 1e-11;
+
+/* The rate is stationary in the intercept and the shell, so it keeps twice these digits. */
+static const double intercept_tolerance = 1e-9;
+static const double position_tolerance = 1e-4;
+
+/* Shells are tried this far apart, out to where they are an end of the spectrum to 1e-6. */
+static const double scan_step = 1.5;
+static const double scan_beyond = 14;
+
+/* In standard deviations. No Gaussian sample fails the first, and none comes near the second. */
+static const double surest_margin = -36;
+static const double hopeless_margin = 1e5;
+
+static jampa_status find_spectrum(jp_units *cloud, jp_geometry *geometry, jampa_call *call) {
+    double unit = jp_units_restore(cloud);
+    size_t size = cloud->points < cloud->columns ? cloud->points : cloud->columns;
+    double *values = geometry->spectrum = calloc(size, sizeof(double));
+    int failure =
+        values ? LAPACKE_dgesdd(LAPACK_COL_MAJOR, 'N', (int)cloud->columns, (int)cloud->points,
+                                cloud->values, (int)cloud->columns, values, NULL, 1, NULL, 1)
+               : LAPACK_WORK_MEMORY_ERROR;
+    if (failure) {
+        return failure == LAPACK_WORK_MEMORY_ERROR
+                   ? JAMPA_NO_MEMORY
+                   : jp_fail(call, JAMPA_FAILED, "the features' spectrum did not converge");
+    }
+    size_t most = cloud->points - geometry->intercept;
+    double total = 0;
+    for (size_t k = 0; k < size && k < most && values[k] > empty_direction * values[0]; k++) {
+        total += values[k] * values[k];
+        geometry->rank++;
+    }
+    geometry->dimension = geometry->rank == most ? cloud->varying : geometry->rank;
+    double mean = total / (double)geometry->dimension;
+    geometry->deviation = unit * sqrt(mean / (double)most);
+    for (size_t k = 0; k < geometry->rank; k++) {
+        values[k] *= values[k] / mean;
+    }
+    return JAMPA_OK;
+}
+
+jampa_status jp_geometry_make(const jampa_data *data, bool intercept, jp_geometry *geometry,
+                              jampa_call *call) {
+    *geometry = (jp_geometry){.rows = data->rows, .intercept = intercept};
+    jp_design rows;
+    jp_units cloud = {0};
+    jampa_status status = jp_design_make(data, NULL, &rows)
+                              ? jp_units_make(data, &rows, intercept, &cloud, call)
+                              : JAMPA_NO_MEMORY;
+    if (status == JAMPA_OK && cloud.varying > 0) {
+        status = find_spectrum(&cloud, geometry, call);
+    }
+    jp_units_free(&cloud);
+    jp_design_free(&rows);
+    return status;
+}
+
+typedef struct {
+    double shares[2];
+    bool intercept;
+    double load;
+    double margin;   /* over the greatest standard deviation */
+    jp_shell *shell; /* null for equal eigenvalues */
+} model;
+
+typedef struct {
+    const model *of;
+    double margin, t;
+    jp_tilted sides[2];
+} balance;
+
+/* The logarithm of the mean force (σ − h)₊ on a pattern, up to a factor that both classes share. */
+static double log_force(double margin, double t, const jp_tilted *at) {
+    double x = margin * exp(-t / 2);
+    double moments[2];
+    jp_excess_moments(-x, 1, moments);
+    return margin * margin * expm1(-t) / 2 + jp_log_normal_cdf(x) + log(moments[1]) -
+           (double)at->log_mean;
+}
+
+/* At the best intercept the two classes push equally. */
+static jp_tangent net_force(double intercept, void *data) {
+    balance *own = data;
+    double net = 0;
+    for (int side = 0; side < 2; side++) {
+        double sign = 1 - 2 * side;
+        double margin = own->margin - sign * intercept;
+        own->sides[side] = jp_point_tilt(margin, own->t);
+        net += sign * (log(own->of->shares[side]) + log_force(margin, own->t, &own->sides[side]));
+    }
+    return (jp_tangent){asinh(net), NAN};
+}
+
+static jp_tilted two_class_tilt(const model *own, double margin, double t) {
+    if (!own->intercept || own->shares[0] == own->shares[1]) {
+        return jp_point_tilt(margin, t);
+    }
+    balance state = {.of = own, .margin = margin, .t = t};
+    double reach = fabs(margin) - surest_margin;
+    jp_falling_root(net_force, &state, (jp_root_search){-reach, reach, 0, intercept_tolerance, 1});
+    jp_tilted at = jp_isotropic(t);
+    long double growth = 0;
+    for (int side = 0; side < 2; side++) {
+        const jp_tilted *part = &state.sides[side];
+        at.log_mean += own->shares[side] * part->log_mean;
+        at.pull += own->shares[side] * part->pull;
+        growth += own->shares[side] * part->pull * part->pull_growth;
+    }
+    at.pull_growth = (double)(growth / at.pull);
+    at.error = intercept_tolerance;
+    return at;
+}
+
+static double shell_margin(const model *own) {
+    return own->margin / (own->shell ? sqrt(jp_shell_variance(own->shell)) : 1);
+}
+
+static jp_tilted tilt(const void *data, double t) {
+    const model *own = data;
+    jp_tilted at = two_class_tilt(own, fmin(shell_margin(own), hopeless_margin), t);
+    return own->shell ? jp_with_entropy(at, jp_shell_entropy(own->shell, t)) : at;
+}
+
+static double shell_rate(const model *own, double position) {
+    if (own->shell) {
+        own->shell->position = position;
+    }
+    return shell_margin(own) < surest_margin
+               ? 0
+               : jp_symmetric_rate(&(jp_cost_law){tilt, own, INFINITY, INFINITY}, own->load).value;
+}
+
+static jp_tangent rise(double position, void *data) {
+    const double step = 10 * position_tolerance;
+    return (jp_tangent){shell_rate(data, position + step) - shell_rate(data, position - step), NAN};
+}
+
+static double best_shell_rate(model *own) {
+    const jp_spectrum *spectrum = own->shell->spectrum;
+    double highest = log((double)spectrum->count) + scan_beyond;
+    int steps = (int)((2 * highest - log(spectrum->least / spectrum->greatest)) / scan_step);
+    double best = -INFINITY;
+    double place = 0;
+    for (int step = 0; step <= steps && best < 0; step++) {
+        double position = highest - step * scan_step;
+        double rate = shell_rate(own, position);
+        if (rate > best) {
+            best = rate;
+            place = position;
+        } else if (own->margin > 0 && rate < 1.01 * best) {
+            break; /* a positive margin has one peak */
+        }
+    }
+    jp_root_search near = {place - scan_step, place + scan_step, place, position_tolerance, 1};
+    return best < 0 ? fmax(best, shell_rate(own, jp_falling_root(rise, own, near))) : 0;
+}
+
+static double large_n(const jp_geometry *geometry, jampa_null null, double share, double margin) {
+    bool round = null == JAMPA_NULL_ISOTROPIC;
+    double size = (double)(round ? geometry->dimension : geometry->rank);
+    jp_spectrum spectrum = jp_spectrum_of(geometry->spectrum, geometry->rank);
+    model own = {.shares = {share, 1 - share},
+                 .intercept = geometry->intercept,
+                 .load = (double)geometry->rows / size,
+                 .margin = round ? margin : margin / sqrt(spectrum.greatest)};
+    if (round || margin == 0 || spectrum.least / spectrum.greatest == 1) {
+        return size * shell_rate(&own, 0);
+    }
+    own.shell = &(jp_shell){.spectrum = &spectrum};
+    return size * best_shell_rate(&own);
+}
+
+jampa_structure_test jp_gaussian_null(const jp_geometry *geometry, jampa_null null, double share,
+                                      double margin) {
+    if (geometry->rank == 0) {
+        return (jampa_structure_test){0, NAN, JAMPA_METHOD_EXACT};
+    }
+    jampa_finite_psat_options options = jampa_finite_psat_defaults();
+    options.margin = margin / geometry->deviation;
+    options.size = (int64_t)geometry->dimension;
+    options.constraints = (int64_t)geometry->rows;
+    jampa_finite_psat_result exact;
+    /* The exact law has its limits, and past them the large-N value is as good. */
+    if (null == JAMPA_NULL_ISOTROPIC && !geometry->intercept && margin >= 0 &&
+        jampa_finite_psat(&options, &exact, &(jampa_call){.threads = 1}) == JAMPA_OK) {
+        return (jampa_structure_test){exact.log_psat / M_LN10, NAN, JAMPA_METHOD_EXACT};
+    }
+    return (jampa_structure_test){large_n(geometry, null, share, options.margin) / M_LN10, NAN,
+                                  margin < 0 ? JAMPA_METHOD_UPPER_BOUND : JAMPA_METHOD_LARGE_N};
+}
