@@ -12,7 +12,8 @@ Matrix = NDArray[np.float64]
 
 
 def attained(patterns: Matrix, direction: Matrix) -> float:
-    return max(0.0, float((patterns @ direction).min() / np.linalg.norm(direction)))
+    least = float((patterns @ direction).min())
+    return least / float(np.linalg.norm(direction)) if least > 0 else 0.0
 
 
 def by_nnls(patterns: Matrix) -> float:

@@ -56,7 +56,9 @@ def build_timer(bench: Bench) -> Path:
     return timer
 
 
-def calls(bench: Bench, timer: Path, kind: str, patterns: Matrix, names: Iterable[str]) -> list[Line]:
+def calls(
+    bench: Bench, timer: Path, kind: str, patterns: Matrix, names: Iterable[str]
+) -> list[Line]:
     path = bench.scratch / "patterns"
     patterns.tofile(path)
     rows, columns = patterns.shape

@@ -161,7 +161,7 @@ static jampa_status form_gram(jp_working_set *set, size_t count, jampa_call *cal
 static jampa_status mend_gram(jp_working_set *set, size_t count, size_t fresh) {
     size_t dimension = set->points->dimension;
     size_t widest = jp_fewer(dimension, COLUMNS_A_PRODUCT);
-    double *rows = malloc((fresh * count + (count + fresh) * widest) * sizeof *rows);
+    double *rows = calloc(fresh * count + (count + fresh) * widest, sizeof *rows);
     if (!rows) {
         return JAMPA_NO_MEMORY;
     }

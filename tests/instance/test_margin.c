@@ -121,9 +121,10 @@ TEST(constant_columns_and_repeated_rows_change_nothing_and_repeated_columns_scal
         double margin = solve(&data, true).margin;
         jampa_data padded = {50, 2 * columns + 1, changed, classes};
         for (size_t i = 0; i < padded.rows; i++) {
-            for (size_t l = 0; l < padded.columns; l++) {
-                changed[i * padded.columns + l] = l ? x[i % 25 * columns + l % columns] : 1e200;
-            }
+            double *row = changed + i * padded.columns;
+            memcpy(row, x + i % 25 * columns, columns * sizeof *x);
+            memcpy(row + columns, row, columns * sizeof *x);
+            row[2 * columns] = 1e200;
             classes[i] = classes[i % 25];
         }
         jampa_margin_result result = solve(&padded, true);
