@@ -58,7 +58,8 @@ jampa_status read_data_array(const invocation *run, const char *path, const char
                                .ignore = arg_text(run, "ignore"),
                                .classes = arg_text(run, "classes"),
                                .groups = arg_text(run, "groups"),
-                               .keeps_floats = keeps_floats};
+                               .keeps_floats = keeps_floats,
+                               .threads = run->call.threads};
     read_problem problem;
     if (!dataset_read(&request, data, &problem)) {
         return complain(problem.status, "%s", problem.message);

@@ -1,7 +1,7 @@
 # The readers of data files; whoever links them also picks a form of utf8proc.
 # Formats whose libraries are slow to load are modules, which the
 # program looks for beside itself and then in the directory that they are installed to.
-set(npz_links dep::zip)
+set(npz_links dep::zip dep::zlib)
 set(mat_links dep::matio dep::zlib)
 set(hdf5_links dep::hdf5)
 
@@ -15,7 +15,7 @@ set_target_properties(jampa_read PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_include_directories(jampa_read PUBLIC ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/cli)
 target_compile_definitions(jampa_read PRIVATE JAMPA_MODULE_DIRECTORY="${modules_from_program}")
 target_include_directories(jampa_read PRIVATE ${utf8proc_INCLUDE_DIR})
-target_link_libraries(jampa_read PUBLIC ${CMAKE_DL_LIBS} m)
+target_link_libraries(jampa_read PUBLIC OpenMP::OpenMP_C ${CMAKE_DL_LIBS} m)
 
 add_custom_target(jampa_read_modules)
 foreach(format npz mat hdf5)

@@ -3,6 +3,7 @@
 #include "words.h"
 
 #include <math.h>
+#include <omp.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,6 +12,13 @@
 #include <utf8proc.h>
 
 enum { TILE_ROWS = 32, HUGE_PAGE = 2 << 20 };
+
+int reading_threads(int limit, size_t bytes) {
+    size_t worthwhile = 1 + bytes / (2 * (size_t)HUGE_PAGE);
+    int cores = limit > 0 ? omp_get_num_procs() : omp_get_max_threads();
+    int most = limit > 0 && limit < cores ? limit : cores;
+    return worthwhile < (size_t)most ? (int)worthwhile : most;
+}
 
 /* Overcommit would grant any size that a damaged header asks for, and kill the process later. */
 static bool fits_in_memory(const array *shape, const report *to) {

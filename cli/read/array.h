@@ -35,6 +35,9 @@ static inline bool array_takes_as_stored(const array *values, element_type type)
     return type.kind == 'f' && type.size == array_type(values).size && !type.swapped;
 }
 
+/* How many threads should share a pass over so many bytes, given a limit or 0 for every core. */
+int reading_threads(int limit, size_t bytes);
+
 /* Both take the shape from `out`. Numbers are left unset, and words null. */
 bool array_allocate_numbers(array *out, const report *to);
 bool array_allocate_words(array *out, const report *to);

@@ -27,6 +27,7 @@ struct container {
     size_t count;
     array_entry *entries;
     bool keeps_floats; /* the next array may stay in single precision */
+    int threads;       /* that may read it; 0 is every core */
 };
 
 /* For formats: lists an array, under a copy of the first `length` bytes of its name. */

@@ -10,14 +10,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool all_finite(const array *values) {
+static bool all_finite(const array *values, int threads) {
     /* An exponent of all ones carries into the sign. Integers let this vectorise. */
     bool single = values->holds_floats;
     const uint64_t unit = single ? 0x0080000000800000 : 0x0010000000000000;
     const uint64_t signs = single ? 0x8000000080000000 : 0x8000000000000000;
     size_t count = values->rows * values->columns;
     uint64_t carries = 0;
-    for (size_t i = 0; i < (single ? count / 2 : count); i++) {
+    size_t words = single ? count / 2 : count;
+#pragma omp parallel for reduction(| : carries) num_threads(reading_threads(threads, 8 * words))
+    for (size_t i = 0; i < words; i++) {
         uint64_t bits;
         memcpy(&bits, values->numbers + i, sizeof bits);
         carries |= (bits & (signs - unit)) + unit;
@@ -25,8 +27,8 @@ static bool all_finite(const array *values) {
     return (carries & signs) == 0 && (!single || isfinite(values->floats[count - 1]));
 }
 
-static bool check_finite(const array *features, const report *to) {
-    if (features->lines || all_finite(features)) { /* text was checked as read */
+static bool check_finite(const array *features, int threads, const report *to) {
+    if (features->lines || all_finite(features, threads)) { /* text was checked as read */
         return true;
     }
     for (size_t i = 0;; i++) {
@@ -172,7 +174,8 @@ bool dataset_read(const dataset_request *request, dataset *data, read_problem *p
     *data = (dataset){0};
     report to = {request->path, problem, data->notes};
     source parts;
-    bool done = source_read(request, true, &parts, &to) && check_finite(&parts.features, &to) &&
+    bool done = source_read(request, true, &parts, &to) &&
+                check_finite(&parts.features, request->threads, &to) &&
                 read_classes(request, &parts, data, &to) &&
                 (!request->groups || read_groups(request, &parts, data, &to)) &&
                 keep_chosen_rows(&parts.features, data, &to);
@@ -228,7 +231,7 @@ bool read_number_list(const char *path, double **numbers, size_t *count, read_pr
     source parts;
     const array *found = &parts.features;
     bool done = source_read(&(dataset_request){.path = path}, false, &parts, &to) &&
-                check_finite(found, &to) &&
+                check_finite(found, 1, &to) &&
                 (found->rows == 1 || found->columns == 1 ||
                  REFUSE(&to, "this is a %zu x %zu matrix; give one row or one column of numbers",
                         found->rows, found->columns));

@@ -23,6 +23,7 @@ typedef struct {
     const char *classes;  /* a list of the classes to keep */
     const char *groups;   /* as for labels; by default rows are not grouped */
     bool keeps_floats;    /* a matrix in single precision may come back as `floats` */
+    int threads;          /* 0: every core */
 } dataset_request;
 
 /* Rows sorted into named categories. No category is empty. */

@@ -210,6 +210,7 @@ static bool load_features(container *file, const dataset_request *request, const
                       full_name(in, index));
     }
     file->keeps_floats = request->keeps_floats;
+    file->threads = request->threads;
     return file->format->load(file, index, out, to) &&
            (out->numbers ||
             REFUSE(to, "array '%.60s' is text; save features as numbers", full_name(in, index)));
