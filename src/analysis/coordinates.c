@@ -88,6 +88,22 @@ static jampa_status multiply_strips(const selection *chosen, double *strip, doub
     return JAMPA_OK;
 }
 
+static void unpivot(const lapack_int *pivots, jp_cloud *cloud) {
+    size_t count = cloud->count;
+    for (size_t i = 0; i < count; i++) {
+        double *point = cloud->points + (size_t)(pivots[i] - 1) * cloud->stride;
+        for (size_t j = 0; j < cloud->dimension; j++) {
+            point[j] = j <= i ? cloud->gram[j * count + i] : 0;
+        }
+    }
+    /* Points that sum to 0 tie for the last pivot. Rounding, which moves with the data's units,
+     * must not choose that coordinate's sign. */
+    if (cloud->dimension > 0 && cloud->dimension + 1 == count &&
+        pivots[count - 1] < pivots[count - 2]) {
+        cblas_dscal((int)count, -1, cloud->points + count - 2, (int)cloud->stride);
+    }
+}
+
 /* For more features than points: the rows of the Gram matrix's pivoted Cholesky factor. */
 static jampa_status factor_gram(const selection *chosen, jp_cloud *cloud, jampa_call *call) {
     size_t count = chosen->count;
@@ -100,12 +116,7 @@ static jampa_status factor_gram(const selection *chosen, jp_cloud *cloud, jampa_
         (void)LAPACKE_dpstrf_work(LAPACK_COL_MAJOR, 'L', (int)count, cloud->gram, (int)count,
                                   pivots, &rank, -1, strip);
         cloud->dimension = (size_t)rank;
-        for (size_t i = 0; i < count; i++) {
-            double *point = cloud->points + (size_t)(pivots[i] - 1) * cloud->stride;
-            for (size_t j = 0; j < cloud->dimension; j++) {
-                point[j] = j <= i ? cloud->gram[j * count + i] : 0;
-            }
-        }
+        unpivot(pivots, cloud);
     }
     free(strip);
     free(pivots);

@@ -12,6 +12,7 @@
 #include <stdlib.h>
 
 enum { TRIALS = 25 }; /* dichotomies that are also tested for being separable at all */
+static const double SUSPECT_COST = 1e4; /* times σ² */
 
 typedef struct {
     jp_cloud_solver *solver;
@@ -68,13 +69,16 @@ static jampa_status sample(size_t index, int worker, void *data, jampa_call *cal
     jp_cone_problem problem = {.linear = space->linear, .signs = space->signs};
     jampa_status status =
         jp_cloud_solve(space->solver, cloud, problem, space->weights, shared->costs + index, call);
-    if (status == JAMPA_OK && index < shared->trials) {
-        for (size_t i = 0; i < cloud->count; i++) {
-            space->linear[i] = 1;
+    /* At a positive margin an inseparable dichotomy has no finite cost, whatever rounding says. */
+    bool suspect = task->margin > 0 && shared->costs[index] > SUSPECT_COST * pow(task->margin, 2);
+    if (status == JAMPA_OK && (index < shared->trials || suspect)) {
+        bool separable = false;
+        status =
+            jp_cloud_separates(space->solver, cloud, problem, 0, space->weights, &separable, call);
+        shared->inseparable += !separable && index < shared->trials;
+        if (!separable && task->margin > 0) {
+            shared->costs[index] = INFINITY;
         }
-        double maximum = 0;
-        status = jp_cloud_solve(space->solver, cloud, problem, space->weights, &maximum, call);
-        shared->inseparable += isinf(maximum) != 0;
     }
     return status;
 }

@@ -21,9 +21,10 @@ static const double CENSORED_WEIGHT = 0.025;
 typedef struct {
     jp_cloud_solver *solver;
     jp_cloud image; /* the signed points' projections; its Gram matrix is that of `dimension` */
+    bool warm;      /* the weights are those of this dichotomy */
     size_t drawn;
     jp_random random;
-    double *signs, *ones, *weights, *directions;
+    double *signs, *weights, *directions;
 } workspace;
 
 typedef struct {
@@ -42,16 +43,12 @@ static bool open_workspace(workspace *space, const jp_cloud *cloud, size_t most)
                               .stride = most,
                               .points = malloc(count * most * sizeof(double)),
                               .gram = whole ? malloc(count * count * sizeof(double)) : NULL};
-    space->signs = malloc((3 * count + BLOCK * cloud->dimension) * sizeof(double));
+    space->signs = malloc((2 * count + BLOCK * cloud->dimension) * sizeof(double));
     if (!space->solver || !space->image.points || (whole && !space->image.gram) || !space->signs) {
         return false;
     }
-    space->ones = space->signs + count;
-    space->weights = space->ones + count;
+    space->weights = space->signs + count;
     space->directions = space->weights + count;
-    for (size_t i = 0; i < count; i++) {
-        space->ones[i] = 1;
-    }
     return true;
 }
 
@@ -68,6 +65,7 @@ static void draw_dichotomy(const jp_manifolds *set, workspace *space) {
     jp_random_shuffle(&space->random, set->count, sizeof(double), space->signs);
     jp_spread_signs(set, space->signs, space->signs);
     space->drawn = space->image.dimension = 0;
+    space->warm = false;
 }
 
 static void draw_projections(const jp_cloud *cloud, size_t wanted, workspace *space) {
@@ -86,26 +84,30 @@ static void draw_projections(const jp_cloud *cloud, size_t wanted, workspace *sp
     }
 }
 
-/* The shortest w with z·w ≥ 1 has length 1/margin. */
+static jp_cloud project(const jp_cloud *cloud, size_t projections, workspace *space) {
+    draw_projections(cloud, projections, space);
+    jp_cloud image = space->image;
+    size_t before = image.dimension;
+    image.dimension = projections;
+    if (!jp_cloud_wants_gram(image.count, projections)) {
+        image.gram = NULL;
+        return image;
+    }
+    if (projections > before) {
+        jp_cloud_update_gram(&image, before > 0, 1, before, projections - before);
+    } else {
+        jp_cloud_update_gram(&image, 1, -1, projections, before - projections);
+    }
+    return space->image = image;
+}
+
 static jampa_status separates(const jp_dichotomies *task, size_t projections, workspace *space,
                               bool *separable, jampa_call *call) {
-    jp_cloud *image = &space->image;
-    size_t before = image->dimension;
-    draw_projections(&task->cloud, projections, space);
-    if (image->gram && projections > before) {
-        jp_cloud_update_gram(image, before > 0, 1, before, projections - before);
-    } else if (image->gram) {
-        jp_cloud_update_gram(image, 1, -1, projections, before - projections);
-    }
-    image->dimension = projections;
-    double limit = task->margin > 0 ? 1 / (task->margin * task->margin) : INFINITY;
-    jp_cone_problem problem = {.linear = space->ones,
-                               .start = before > 0 ? space->weights : NULL,
-                               .enough = isfinite(limit) ? limit : 0};
-    double square = 0;
-    jampa_status status =
-        jp_cloud_solve(space->solver, image, problem, space->weights, &square, call);
-    *separable = square < limit;
+    jp_cloud image = project(&task->cloud, projections, space);
+    jp_cone_problem problem = {.start = space->warm ? space->weights : NULL};
+    space->warm = true;
+    jampa_status status = jp_cloud_separates(space->solver, &image, problem, task->margin,
+                                             space->weights, separable, call);
     return status == JAMPA_OK && !jp_carry_on(call, 0) ? JAMPA_CANCELLED : status;
 }
 

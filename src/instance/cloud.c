@@ -5,17 +5,19 @@
 
 #include <cblas.h>
 #include <gsl/gsl_sort_double.h>
+#include <gsl/gsl_statistics_double.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum {
-    FEW_POINTS = 640,       /* up to here a whole Gram matrix is faster in any dimension */
+    FEW_POINTS = 384,       /* up to here a whole Gram matrix is faster in any dimension */
     POINTS_A_DIMENSION = 4, /* and so it is up to this ratio */
     LEAST_RECRUITS = 48,
     MIRROR_TILE = 16
 };
 static const double SLACK_ROUNDING = 1e-11; /* relative to the largest b */
+static const double LEAST_MARGIN = 1e-6;
 
 struct jp_cloud_solver {
     jp_cone *cone;
@@ -23,7 +25,7 @@ struct jp_cloud_solver {
     jp_cloud working; /* the working set's points, with their signs */
     size_t *members;
     double *linear, *weights;
-    double *sum, *slack;
+    double *sum, *slack, *ones;
 };
 
 bool jp_cloud_wants_gram(size_t count, size_t dimension) {
@@ -65,17 +67,15 @@ void jp_cloud_products(const jp_cloud *cloud, const double *vector, double *prod
                 cloud->points, (int)cloud->stride, vector, 1, 0, products, 1);
 }
 
-static bool make_working_set(jp_cloud_solver *solver, size_t count, size_t dimension) {
+static bool make_working_set(jp_cloud_solver *solver, size_t dimension) {
     size_t room = solver->room;
     solver->working.points = malloc(room * dimension * sizeof(double));
     solver->working.gram = malloc(room * room * sizeof(double));
     solver->members = malloc(room * sizeof(size_t));
     solver->linear = malloc(room * sizeof(double));
     solver->weights = malloc(room * sizeof(double));
-    solver->sum = malloc(dimension * sizeof(double));
-    solver->slack = malloc(count * sizeof(double));
     return solver->working.points && solver->working.gram && solver->members && solver->linear &&
-           solver->weights && solver->sum && solver->slack;
+           solver->weights;
 }
 
 jp_cloud_solver *jp_cloud_solver_new(size_t count, size_t dimension) {
@@ -83,10 +83,14 @@ jp_cloud_solver *jp_cloud_solver_new(size_t count, size_t dimension) {
     if (!solver) {
         return NULL;
     }
-    bool whole = jp_cloud_wants_gram(count, dimension);
-    solver->room = whole ? count : 2 * (dimension + LEAST_RECRUITS);
-    solver->cone = jp_cone_new(solver->room, dimension);
-    if (!solver->cone || (!whole && !make_working_set(solver, count, dimension))) {
+    size_t room = 2 * (dimension + LEAST_RECRUITS);
+    solver->room = room < count ? room : count;
+    solver->cone = jp_cone_new(jp_cloud_wants_gram(count, dimension) ? count : room, dimension);
+    solver->sum = malloc(dimension * sizeof(double));
+    solver->slack = malloc(count * sizeof(double));
+    solver->ones = malloc(count * sizeof(double));
+    if (!solver->cone || !solver->sum || !solver->slack || !solver->ones ||
+        (!jp_cloud_wants_gram(count, 1) && !make_working_set(solver, dimension))) {
         jp_cloud_solver_free(solver);
         return NULL;
     }
@@ -103,7 +107,18 @@ void jp_cloud_solver_free(jp_cloud_solver *solver) {
         free(solver->weights);
         free(solver->sum);
         free(solver->slack);
+        free(solver->ones);
         free(solver);
+    }
+}
+
+static void find_slacks(jp_cloud_solver *solver, const jp_cloud *cloud,
+                        const jp_cone_problem *problem, const double *weights) {
+    double *slack = solver->slack;
+    jp_cloud_sum(cloud, weights, problem->signs, solver->sum);
+    jp_cloud_products(cloud, solver->sum, slack);
+    for (size_t i = 0; i < cloud->count; i++) {
+        slack[i] = problem->linear[i] - (problem->signs ? problem->signs[i] * slack[i] : slack[i]);
     }
 }
 
@@ -111,15 +126,13 @@ void jp_cloud_solver_free(jp_cloud_solver *solver) {
 static size_t choose_members(jp_cloud_solver *solver, const jp_cloud *cloud,
                              const jp_cone_problem *problem, const double *weights) {
     double *slack = solver->slack;
-    jp_cloud_sum(cloud, weights, problem->signs, solver->sum);
-    jp_cloud_products(cloud, solver->sum, slack);
+    find_slacks(solver, cloud, problem, weights);
     double rounding =
         SLACK_ROUNDING * fabs(problem->linear[cblas_idamax((int)cloud->count, problem->linear, 1)]);
     size_t held = 0;
     size_t failed = 0;
     for (size_t i = 0; i < cloud->count; i++) {
-        slack[i] = problem->linear[i] - (problem->signs ? problem->signs[i] * slack[i] : slack[i]);
-        if (weights[i] > 0 && held < solver->room / 2) {
+        if (weights[i] > 0 && held < cloud->dimension + LEAST_RECRUITS) {
             solver->members[held++] = i;
             slack[i] = 0;
         }
@@ -186,4 +199,32 @@ jampa_status jp_cloud_solve(jp_cloud_solver *solver, const jp_cloud *cloud, jp_c
         }
     }
     return JAMPA_OK;
+}
+
+static double root_mean_square(const jp_cloud *cloud) {
+    double sum = 0;
+    for (size_t i = 0; i < cloud->count; i++) {
+        const double *point = cloud->points + i * cloud->stride;
+        sum += cblas_ddot((int)cloud->dimension, point, 1, point, 1);
+    }
+    return sqrt(sum / (double)cloud->count);
+}
+
+/* The shortest w with z·w ≥ 1 has length 1/margin. A yes is checked on the points themselves. */
+jampa_status jp_cloud_separates(jp_cloud_solver *solver, const jp_cloud *cloud,
+                                jp_cone_problem problem, double margin, double *weights,
+                                bool *separable, jampa_call *call) {
+    for (size_t i = 0; i < cloud->count; i++) {
+        solver->ones[i] = 1;
+    }
+    problem.linear = solver->ones;
+    problem.enough = pow(fmax(margin, LEAST_MARGIN * root_mean_square(cloud)), -2);
+    double square = 0;
+    jampa_status status = jp_cloud_solve(solver, cloud, problem, weights, &square, call);
+    *separable = status == JAMPA_OK && square < problem.enough;
+    if (*separable) {
+        find_slacks(solver, cloud, &problem, weights);
+        *separable = gsl_stats_max(solver->slack, 1, cloud->count) < 1;
+    }
+    return status;
 }
