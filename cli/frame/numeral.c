@@ -61,7 +61,7 @@ numeral sure_numeral(double value, double error) {
             return low;
         }
     }
-    return printed("~%.*g", 1, value);
+    return printed("~%.*g", 2, value);
 }
 
 numeral error_numeral(double error) {

@@ -14,7 +14,7 @@ numeral exact_numeral(double value);
 numeral typeset_numeral(double value);
 
 /* The most digits that every number within `error` of `value` rounds to. Where not even one
- * digit is sure, it is "~" and one digit. */
+ * digit is sure, it is "~" and two digits. */
 numeral sure_numeral(double value, double error);
 
 /* Two digits, rounded up. */

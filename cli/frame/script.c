@@ -16,7 +16,7 @@ enum {
 static const char *terminal_for(const char *path) {
     static const char *const terminals[][2] = {
         {"png", "pngcairo size 1500,1000 font 'Sans,12' fontscale 2 linewidth 2.5 pointscale 2.2 "
-                "dashlength 1.2"},
+                "dashlength 0.6"},
         {"svg", "svg size 750,500 dynamic font 'Sans,16' linewidth 1.2 background 'white'"},
         {"pdf", "pdfcairo size 6in,4in font 'Sans,14' linewidth 1.2 pointscale 0.7"}};
     for (size_t i = 0; i < sizeof terminals / sizeof *terminals; i++) {
@@ -48,20 +48,31 @@ static void write_string(FILE *stream, const char *text, bool is_format) {
     free(line);
 }
 
-/* A logarithmic axis has ticks at powers of ten, so it needs some of them. */
-static bool spans_decades(const figure *plot, char name) {
-    const double least_ratio = 20;
-    double least = INFINITY, most = 0;
+typedef struct {
+    double least, most;
+} extent;
+
+static extent positive_extent(const figure *plot, char name) {
+    extent found = {INFINITY, 0};
     for (const series *line = plot->series; line < plot->series + plot->series_count; line++) {
         for (const point *each = line->points; each < line->points + line->count; each++) {
             double value = name == 'x' ? each->x : each->y;
             if (value > 0 && isfinite(value)) {
-                least = fmin(least, value);
-                most = fmax(most, value);
+                found = (extent){fmin(found.least, value), fmax(found.most, value)};
             }
         }
     }
-    return most >= least_ratio * least;
+    return found;
+}
+
+/* Its ticks are at powers of ten, so it needs some of them; and long ones read best as powers. */
+static void write_log_scale(FILE *stream, char name, extent values) {
+    const double least_ratio = 20, least_plain = 1e-3, most_plain = 1e4;
+    if (values.most >= least_ratio * values.least) {
+        bool plain = values.least >= least_plain && values.most <= most_plain;
+        (void)fprintf(stream, "set logscale %c\nset format %c '%s'\n", name, name,
+                      plain ? "%g" : "10^{%L}");
+    }
 }
 
 static void write_axis(FILE *stream, const figure *plot, char name) {
@@ -69,8 +80,8 @@ static void write_axis(FILE *stream, const figure *plot, char name) {
     (void)fprintf(stream, "set %clabel ", name);
     write_string(stream, along->label ? along->label : "", false);
     (void)fputc('\n', stream);
-    if (along->log && spans_decades(plot, name)) {
-        (void)fprintf(stream, "set logscale %c\nset format %c '%%h'\n", name, name);
+    if (along->log) {
+        write_log_scale(stream, name, positive_extent(plot, name));
     }
     if (along->from != along->to) {
         (void)fprintf(stream, "set %crange [%.17g:%.17g]\n", name, along->from, along->to);

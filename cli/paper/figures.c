@@ -52,7 +52,8 @@ static void draw_distance(figure *plot, const paper_results *results) {
     static const char *const names[] = {"Parisi, k = 0", "jammed, k = 0", "Parisi, k = 1",
                                         "jammed, k = 1", "Parisi, k = 2", "jammed, k = 2"};
     plot->x = (axis){.label = margin_label, .from = -3, .to = 0};
-    plot->y = (axis){.label = "α_c / α_c(full) − 1", .log = true, .from = 1e-6, .to = 1};
+    plot->y = (axis){.label = "α_c / α_c(full) − 1", .log = true, .from = 1e-7, .to = 1};
+    plot->legend = "bottom left";
     for (int level = 0; level < FULL; level++) {
         series *line = styled(plot, names[level], STYLE_LINE, level / 2, level % 2 ? 0 : 1);
         for (int i = 0; i < NEGATIVE_MARGINS; i++) {

@@ -1,0 +1,42 @@
+"""Ground states of spin glasses."""
+
+import random
+
+from bench.harness import Bench, Line, Section, costs, faster
+
+RANDOM_MIXTURES = 40
+
+METHOD = f"""
+The baseline computes the SK energy from eight steps and their limit, which gives about nine digits.
+The random set has {RANDOM_MIXTURES} mixtures of one to four terms, with p up to 100 and
+coefficients from 10⁻⁶ to 1. One in three has a field.
+"""
+
+
+def random_glass(chance: random.Random) -> str:
+    terms = [
+        f"{round(100 ** chance.random())}:{10 ** (-6 * chance.random() ** 3):.3g}"
+        for _ in range(chance.randint(1, 4))
+    ]
+    field = f" --field {chance.random():.2f}" if chance.random() < 1 / 3 else ""
+    return f"--mix {','.join(terms)}{field}"
+
+
+def slowest(bench: Bench, spins: str, sk: float, most: float) -> Line:
+    chance = random.Random(1)
+    jobs = [f"--spins {spins} {random_glass(chance)}" for _ in range(RANDOM_MIXTURES)]
+    seconds = {job: bench.seconds("ground-state", *job.split(), runs=3) for job in jobs}
+    job = max(jobs, key=seconds.__getitem__)
+    return costs(f"The slowest random mixture: `{job}`", seconds[job], "SK", sk, most)
+
+
+def measure(bench: Bench) -> Section:
+    targets = {"--model sk": 300, "--model sk --tolerance 1e-12": 1, "--model max-xor:2:34": 4}
+    seconds = {job: bench.seconds("ground-state", *job.split()) for job in targets}
+    lines = [
+        faster(f"`ground-state {job}`", seconds[job], "baseline", bench.baseline("sk"), least)
+        for job, least in targets.items()
+    ]
+    sk = seconds["--model sk"]
+    lines += [slowest(bench, "ising", sk, 10), slowest(bench, "spherical", sk, 1)]
+    return Section("Spin glasses", METHOD, lines, rank=20)
