@@ -4,6 +4,7 @@ project(jampa VERSION 0.1.0 LANGUAGES C
 
 option(JAMPA_TESTS "Build the C tests" OFF)
 option(JAMPA_MPI "Build jampa-mpi, the command for clusters" OFF)
+option(JAMPA_PYTHON "Build the Python package, in build/python" OFF)
 option(JAMPA_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
 option(JAMPA_STATIC_DEPENDENCIES "Link the command to static archives, so that it starts faster" ON)
 
@@ -63,12 +64,18 @@ target_compile_definitions(jampa_cli PUBLIC _GNU_SOURCE)
 set(command_links ${command_dependencies} ${library_dependencies})
 list(TRANSFORM command_links PREPEND fast::)
 target_link_libraries(jampa_cli PUBLIC jampa_read ${command_links} fast::openmp m)
-get_target_property(blas_files fast::openblas INTERFACE_LINK_LIBRARIES)
-if(blas_files MATCHES "\\.a(;|$)")
-  target_sources(jampa_cli PRIVATE cli/link/fortran.c cli/link/openblas_memory.c)
-  target_link_options(jampa_cli INTERFACE
-    LINKER:--wrap=blas_thread_init,--wrap=blas_memory_alloc,--wrap=blas_memory_free)
-endif()
+
+# For anything that is linked to fast::openblas.
+function(jampa_trim_openblas target)
+  get_target_property(blas_files fast::openblas INTERFACE_LINK_LIBRARIES)
+  if(blas_files MATCHES "\\.a(;|$)")
+    target_sources(${target} PRIVATE ${PROJECT_SOURCE_DIR}/cli/link/fortran.c
+                                     ${PROJECT_SOURCE_DIR}/cli/link/openblas_memory.c)
+    target_link_options(${target} PUBLIC
+      LINKER:--wrap=blas_thread_init,--wrap=blas_memory_alloc,--wrap=blas_memory_free)
+  endif()
+endfunction()
+jampa_trim_openblas(jampa_cli)
 
 # An executable is all of the commands and one file of cli/ranks/.
 function(jampa_executable target name ranks)
@@ -87,6 +94,10 @@ if(JAMPA_MPI)
   jampa_executable(jampa_mpi jampa-mpi cli/ranks/mpi.c)
   target_link_libraries(jampa_mpi PRIVATE MPI::MPI_C)
   install(TARGETS jampa_mpi)
+endif()
+
+if(JAMPA_PYTHON)
+  add_subdirectory(python)
 endif()
 
 if(NOT SKBUILD)

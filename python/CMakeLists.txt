@@ -1,0 +1,43 @@
+# The Python package. pip installs it; a plain build leaves it ready to import in build/python.
+find_package(Python 3.10 COMPONENTS Interpreter Development.Module)
+if(NOT Python_FOUND)
+  message(FATAL_ERROR "Python's headers are missing. On Debian or Ubuntu, install them with\n"
+                      "  sudo apt install python3-dev\n")
+endif()
+
+set(header_folders ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/cli)
+file(GLOB headers CONFIGURE_DEPENDS ../include/jampa/*.h ../cli/frame/numeral.h native/*.h)
+add_custom_command(
+  OUTPUT native.c DEPENDS native/generate.py ${headers} VERBATIM
+  COMMAND Python::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/native/generate.py native.c
+          ${CMAKE_C_COMPILER} ${header_folders})
+set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/native.c PROPERTIES COMPILE_OPTIONS "-w;-O1")
+
+# cffi keeps to the stable ABI, so one build serves every Python from 3.10 on.
+Python_add_library(jampa_python MODULE native.c native/watch.c ../cli/frame/numeral.c
+                   $<TARGET_OBJECTS:jampa_objects>)
+set_target_properties(jampa_python PROPERTIES OUTPUT_NAME _native SUFFIX .abi3.so
+                                              LIBRARY_OUTPUT_DIRECTORY jampa)
+target_compile_definitions(jampa_python PRIVATE Py_LIMITED_API=0x030A0000)
+target_include_directories(jampa_python PRIVATE native ${header_folders})
+
+# A private OpenBLAS: a shared one could turn out to be NumPy's, with other threads and bits.
+list(TRANSFORM library_dependencies PREPEND dep:: OUTPUT_VARIABLE links)
+list(TRANSFORM links REPLACE "dep::(lapacke|openblas)" "fast::\\1")
+target_link_libraries(jampa_python PRIVATE ${links} OpenMP::OpenMP_C m)
+target_link_options(jampa_python PRIVATE LINKER:--exclude-libs,ALL)
+jampa_trim_openblas(jampa_python)
+
+if(SKBUILD)
+  install(TARGETS jampa_python DESTINATION jampa COMPONENT python)
+  install(TARGETS jampa_command jampa-npz jampa-mat jampa-hdf5
+          DESTINATION jampa_command COMPONENT python)
+else()
+  file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} jampa*/*.py)
+  file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/jampa ${CMAKE_CURRENT_BINARY_DIR}/jampa_command)
+  foreach(source ${sources})
+    file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/${source} ${CMAKE_CURRENT_BINARY_DIR}/${source}
+         SYMBOLIC)
+  endforeach()
+  file(CREATE_LINK ../../jampa ${CMAKE_CURRENT_BINARY_DIR}/jampa_command/jampa SYMBOLIC)
+endif()

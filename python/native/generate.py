@@ -1,0 +1,38 @@
+"""Writes the extension's C source from the headers themselves, so that nothing mirrors them.
+
+Usage: generate.py OUTPUT.c COMPILER INCLUDE_FOLDER...
+"""
+
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import cffi
+
+HEADER = Path(__file__).with_name("native.h")
+CALLBACK = 'extern "Python" bool on_progress(watch *, double, double);'
+
+
+def declarations(compiler: str, folders: list[str]) -> str:
+    """The preprocessed header, less what came from the system's headers."""
+    flags = [f"-I{folder}" for folder in folders]
+    words = [compiler, "-E", "-std=c17", "-D__attribute__(x)=", *flags, str(HEADER)]
+    own = tuple(f"{folder}/" for folder in (*folders, HEADER.parent))
+    parts = re.split(r'^# \d+ "(.*)".*$', subprocess.check_output(words, text=True), flags=re.M)
+    sources, texts = parts[1::2], parts[2::2]
+    pairs = zip(sources, texts, strict=True)
+    return "".join(text for source, text in pairs if source.startswith(own))
+
+
+def main() -> None:
+    output, compiler, *folders = sys.argv[1:]
+    builder = cffi.FFI()
+    builder.cdef(declarations(compiler, folders) + CALLBACK)
+    builder.set_source("jampa._native", f'#include "{HEADER.name}"', compiler_verbose=False)
+    builder.emit_c_code(output)
+    Path(output).touch()  # cffi leaves an unchanged file as it is
+
+
+if __name__ == "__main__":
+    main()
