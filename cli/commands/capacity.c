@@ -52,7 +52,7 @@ typedef struct {
 
 static void put_measure(table *rows, const char *key, double value, const char *error_key,
                         double error) {
-    put_estimate(rows, key, value, error);
+    put_sampled(rows, key, value, error);
     put_error(rows, error_key, error);
 }
 

@@ -12,6 +12,8 @@ static char *shown(const cell *item) {
         return strdup(exact_numeral(item->number).text);
     case CELL_ESTIMATE:
         return strdup(sure_numeral(item->number, item->error).text);
+    case CELL_SAMPLED:
+        return strdup(sampled_numeral(item->number, item->error).text);
     case CELL_ERROR:
         return strdup(error_numeral(item->number).text);
     case CELL_BOOL:

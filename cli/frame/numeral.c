@@ -71,3 +71,16 @@ numeral error_numeral(double error) {
     }
     return out;
 }
+
+numeral sampled_numeral(double value, double std_error) {
+    if (!isnormal(value) || !isnormal(std_error)) {
+        return sure_numeral(value, std_error);
+    }
+    int digits = (int)fmin(DBL_DIG, floor(log10(fabs(value))) - ceil(log10(std_error)) + 1);
+    if (digits >= 2) {
+        return with_zeros(digits, value);
+    }
+    numeral rough = {"~"};
+    memcpy(rough.text + 1, with_zeros(2, value).text, sizeof rough.text - 1);
+    return rough;
+}

@@ -17,6 +17,10 @@ numeral typeset_numeral(double value);
  * digit is sure, it is "~" and two digits. */
 numeral sure_numeral(double value, double error);
 
+/* Down to the last place that is at least a standard error, or "~" and two digits if that leaves
+ * fewer. Such an error has no edge, so a rounding boundary within it costs no digit. */
+numeral sampled_numeral(double value, double std_error);
+
 /* Two digits, rounded up. */
 numeral error_numeral(double error);
 

@@ -134,6 +134,10 @@ void put_estimate(table *rows, const char *key, double value, double error) {
     (void)put(rows, key, CELL_ESTIMATE, value, error);
 }
 
+void put_sampled(table *rows, const char *key, double value, double std_error) {
+    (void)put(rows, key, CELL_SAMPLED, value, std_error);
+}
+
 void put_error(table *rows, const char *key, double error) {
     (void)put(rows, key, CELL_ERROR, error, 0);
 }

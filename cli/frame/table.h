@@ -21,6 +21,7 @@ typedef enum {
     CELL_UNKNOWN,
     CELL_EXACT,
     CELL_ESTIMATE,
+    CELL_SAMPLED,
     CELL_ERROR,
     CELL_INTEGER,
     CELL_BOOL,
@@ -46,6 +47,8 @@ jampa_status table_create(table **rows, const char *path, table_format format,
 void put_exact(table *rows, const char *key, double value);
 /* A table shows the digits that an absolute or standard error leaves sure. */
 void put_estimate(table *rows, const char *key, double value, double error);
+/* The same for a mean of samples, with its standard error. */
+void put_sampled(table *rows, const char *key, double value, double std_error);
 /* The error itself. A table shows two digits. */
 void put_error(table *rows, const char *key, double error);
 void put_integer(table *rows, const char *key, long long value);

@@ -3,6 +3,8 @@
 #include "numerics/task.h"
 
 #include <cblas.h>
+#include <float.h>
+#include <gsl/gsl_statistics_double.h>
 #include <lapacke.h>
 #include <math.h>
 #include <stdlib.h>
@@ -15,6 +17,8 @@ enum {
  * the solver cannot tell the points apart. Past the second, squares have lost the centre. */
 static const double LEAST_EXTENT = 1e-10;
 static const double GREATEST_EXTENT = 1e4;
+static const double GRAM_ROUNDING = 8 * DBL_EPSILON; /* of a pivot, for each point */
+static const double TIE = 0.999;
 
 typedef struct {
     const jp_manifolds *set;
@@ -96,11 +100,21 @@ static void unpivot(const lapack_int *pivots, jp_cloud *cloud) {
             point[j] = j <= i ? cloud->gram[j * count + i] : 0;
         }
     }
-    /* Points that sum to 0 tie for the last pivot. Rounding, which moves with the data's units,
-     * must not choose that coordinate's sign. */
-    if (cloud->dimension > 0 && cloud->dimension + 1 == count &&
-        pivots[count - 1] < pivots[count - 2]) {
-        cblas_dscal((int)count, -1, cloud->points + count - 2, (int)cloud->stride);
+}
+
+/* Points that sum to 0 end by tying for a pivot, from opposite sides. Rounding, which moves with
+ * the data's units, must not choose that coordinate's sign, so the earlier point does. */
+static void settle_signs(const lapack_int *pivots, const jp_cloud *cloud) {
+    for (size_t j = 0; j < cloud->dimension; j++) {
+        double *column = cloud->points + j;
+        double pivot = column[(size_t)(pivots[j] - 1) * cloud->stride];
+        size_t first = 0;
+        while (fabs(column[first * cloud->stride]) < TIE * pivot) {
+            first++;
+        }
+        if (column[first * cloud->stride] < 0) {
+            cblas_dscal((int)cloud->count, -1, column, (int)cloud->stride);
+        }
     }
 }
 
@@ -113,10 +127,12 @@ static jampa_status factor_gram(const selection *chosen, jp_cloud *cloud, jampa_
         strip && pivots ? multiply_strips(chosen, strip, cloud->gram, call) : JAMPA_NO_MEMORY;
     if (status == JAMPA_OK) {
         lapack_int rank = 0;
+        double noise = GRAM_ROUNDING * (double)count * gsl_stats_max(cloud->gram, count + 1, count);
         (void)LAPACKE_dpstrf_work(LAPACK_COL_MAJOR, 'L', (int)count, cloud->gram, (int)count,
-                                  pivots, &rank, -1, strip);
-        cloud->dimension = (size_t)rank;
+                                  pivots, &rank, noise, strip);
+        cloud->dimension = (size_t)rank < count ? (size_t)rank : count - 1; /* they sum to 0 */
         unpivot(pivots, cloud);
+        settle_signs(pivots, cloud);
     }
     free(strip);
     free(pivots);

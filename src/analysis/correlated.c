@@ -3,6 +3,7 @@
  * each class with a random sign. ⟨F⟩ is the number of random projections that separate them. */
 #include "analysis/dichotomies.h"
 
+#include "analysis/mean_field.h"
 #include "numerics/random.h"
 #include "numerics/task.h"
 
@@ -83,17 +84,28 @@ static jampa_status sample(size_t index, int worker, void *data, jampa_call *cal
     return status;
 }
 
-static void summarise(const job *shared, jampa_capacity_result *result) {
-    size_t samples = shared->task->samples;
+/* A dichotomy that can never reach a positive margin would make the mean infinite however rare it
+ * is. The mean of the rest gives a bound that still says something. */
+static jampa_status summarise(const job *shared, jampa_capacity_result *result, jampa_call *call) {
+    const jp_dichotomies *task = shared->task;
+    size_t finite = 0;
+    size_t binding = 0;
+    for (size_t i = 0; i < task->samples; i++) {
+        binding += shared->costs[i] > 0;
+        if (isfinite(shared->costs[i])) {
+            shared->costs[finite++] = shared->costs[i];
+        }
+    }
     result->saturated = 2 * shared->inseparable > shared->trials;
-    /* One dichotomy that can never reach a positive margin makes the mean cost infinite. */
-    result->capacity = result->std_error = 0;
-    if (isfinite(gsl_stats_max(shared->costs, 1, samples))) {
-        double mean = gsl_stats_mean(shared->costs, 1, samples);
-        double error = gsl_stats_sd(shared->costs, 1, samples) / sqrt((double)samples);
-        result->capacity = (double)shared->task->set->count / mean;
+    result->estimate = finite < task->samples ? JAMPA_METHOD_UPPER_BOUND : JAMPA_METHOD_SAMPLED;
+    result->capacity = 0;
+    if (finite > 1) {
+        double mean = gsl_stats_mean(shared->costs, 1, finite);
+        double error = gsl_stats_sd(shared->costs, 1, finite) / sqrt((double)finite);
+        result->capacity = (double)task->set->count / mean;
         result->std_error = mean > 0 ? result->capacity * error / mean : INFINITY;
     }
+    return jp_check_binding(task->margin, binding, task->samples, call);
 }
 
 jampa_status jp_correlated_capacity(const jp_dichotomies *task, jampa_capacity_result *result,
@@ -111,7 +123,7 @@ jampa_status jp_correlated_capacity(const jp_dichotomies *task, jampa_capacity_r
                               ? jp_for_each(task->samples, sample, &shared, call)
                               : JAMPA_NO_MEMORY;
     if (status == JAMPA_OK) {
-        summarise(&shared, result);
+        status = summarise(&shared, result, call);
     }
     for (size_t w = 0; shared.spaces && w < workers; w++) {
         jp_cloud_solver_free(shared.spaces[w].solver);

@@ -141,19 +141,23 @@ static jampa_manifold single_point(double margin) {
     return (jampa_manifold){.capacity = 1 / (jp_normal_cdf(margin) * moments[2])};
 }
 
+jampa_status jp_check_binding(double margin, size_t binding, size_t samples, jampa_call *call) {
+    if (margin < 0 && binding < LEAST_BINDING) {
+        return jp_fail(call, JAMPA_INACCURATE,
+                       "at margin %g only %zu of %zu samples have a cost, too few for the "
+                       "standard error to hold: take more samples",
+                       margin, binding, samples);
+    }
+    return JAMPA_OK;
+}
+
 static jampa_status report_class(class_job *job, jampa_manifold *manifold, jampa_call *call) {
     if (job->tally.rank == 0) {
         *manifold = single_point(job->margin);
         return JAMPA_OK;
     }
     size_t binding = jp_tally_finish(&job->tally, manifold);
-    if (job->margin < 0 && binding < LEAST_BINDING) {
-        return jp_fail(call, JAMPA_INACCURATE,
-                       "at margin %g only %zu of a class's %zu samples have a cost, too few for "
-                       "its standard error to hold: take more samples",
-                       job->margin, binding, job->tally.samples);
-    }
-    return JAMPA_OK;
+    return jp_check_binding(job->margin, binding, job->tally.samples, call);
 }
 
 static jampa_status measure_class(size_t manifold, int worker, void *data, jampa_call *call) {

@@ -20,6 +20,9 @@ typedef struct {
 jampa_status jp_mean_field(const jp_manifolds *set, const jp_mean_field_request *request,
                            jampa_manifold *manifolds, jampa_call *call);
 
+/* JAMPA_INACCURATE if a negative margin left too few samples with a cost to judge their scatter. */
+jampa_status jp_check_binding(double margin, size_t binding, size_t samples, jampa_call *call);
+
 /* The capacity, radius and dimension of the whole set, with their errors. */
 void jp_mean_field_summary(size_t count, const jampa_manifold *manifolds,
                            jampa_capacity_result *result);

@@ -115,10 +115,12 @@ static bool read_words(hid_t set, hid_t type, const char *name, array *out, cons
 static bool read_numbers(hid_t set, bool by_columns, const char *name, array *out,
                          const report *to) {
     if (by_columns) {
-        *out = (array){.rows = out->columns, .columns = out->rows};
+        *out =
+            (array){.rows = out->columns, .columns = out->rows, .holds_floats = out->holds_floats};
     }
+    hid_t type = out->holds_floats ? H5T_NATIVE_FLOAT : H5T_NATIVE_DOUBLE;
     return array_allocate_numbers(out, to) &&
-           (H5Dread(set, H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, out->numbers) >= 0 ||
+           (H5Dread(set, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, out->numbers) >= 0 ||
             refuse_unreadable(name, to)) &&
            (!by_columns || array_transpose(out, to));
 }
@@ -133,6 +135,7 @@ static bool load_array(container *file, size_t index, array *out, const report *
     if (set < 0) {
         done = REFUSE(to, "array '%.60s' is sparse; save it with full()", entry->name);
     } else if (entry->is_numbers) {
+        out->holds_floats = file->keeps_floats && H5Tequal(type, H5T_NATIVE_FLOAT) > 0;
         done = read_numbers(set, own->is_matlab, entry->name, out, to);
     } else if (own->is_matlab) {
         done = matlab_read_words(set, entry->name, out, to);

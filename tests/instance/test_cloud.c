@@ -1,0 +1,76 @@
+#include "testing.h"
+
+#include "instance/cloud.h"
+#include "numerics/random.h"
+
+enum { COUNT = 500, DIMENSION = 12 };
+
+static double points[COUNT * DIMENSION], gram[COUNT * COUNT], signs[COUNT], weights[COUNT];
+
+/* Points whose signs the first axis separates by at least `gap`. */
+static jp_cloud draw(uint64_t seed, double gap) {
+    jp_random random = jp_random_stream(seed, 0, 0);
+    jp_random_normals(&random, (size_t)COUNT * DIMENSION, points);
+    for (size_t i = 0; i < COUNT; i++) {
+        signs[i] = i % 2 ? 1 : -1;
+        points[i * DIMENSION] = signs[i] * (fabs(points[i * DIMENSION]) + gap);
+    }
+    return (jp_cloud){COUNT, DIMENSION, DIMENSION, points, NULL};
+}
+
+TEST(a_working_set_gives_the_projection_of_the_whole_cone) {
+    jp_cloud_solver *small = jp_cloud_solver_new(COUNT, DIMENSION);
+    jp_cone *whole = jp_cone_new(COUNT, DIMENSION);
+    for (uint64_t seed = 0; seed < 30; seed++) {
+        jp_cloud cloud = draw(seed, 0.2 * (double)(seed % 3));
+        double field[DIMENSION];
+        double linear[COUNT];
+        jp_random random = jp_random_stream(seed, 1, 0);
+        jp_random_normals(&random, DIMENSION, field);
+        jp_cloud_products(&cloud, field, linear);
+        for (size_t i = 0; i < COUNT; i++) {
+            linear[i] *= signs[i];
+        }
+        jp_cone_problem problem = {COUNT, gram, linear, signs, false, NULL, 0};
+        double got = 0;
+        double want = 0;
+        assert_int_equal(jp_cloud_solve(small, &cloud, problem, weights, &got, NULL), JAMPA_OK);
+        cloud.gram = gram;
+        jp_cloud_update_gram(&cloud, 0, 1, 0, DIMENSION);
+        assert_int_equal(jp_cone_solve(whole, &problem, weights, &want, NULL), JAMPA_OK);
+        assert_close(got, want, 1e-9);
+    }
+    jp_cloud_solver_free(small);
+    jp_cone_free(whole);
+}
+
+/* With the Gram matrix of many points in few dimensions, the maximum can end finite by rounding. */
+TEST(separability_is_decided_with_and_without_a_gram_matrix) {
+    jp_cloud_solver *solver = jp_cloud_solver_new(COUNT, COUNT);
+    for (uint64_t seed = 0; seed < 40; seed++) {
+        jp_cloud cloud = draw(seed, 1e-3);
+        if (seed % 2) {
+            cloud.gram = gram;
+            jp_cloud_update_gram(&cloud, 0, 1, 0, DIMENSION);
+        }
+        bool separable = false;
+        jp_cone_problem problem = {.signs = signs};
+        assert_int_equal(jp_cloud_separates(solver, &cloud, problem, 0, weights, &separable, NULL),
+                         JAMPA_OK);
+        assert_true(separable);
+        (void)jp_cloud_separates(solver, &cloud, problem, 1, weights, &separable, NULL);
+        assert_false(separable);
+        problem.signs = NULL;
+        (void)jp_cloud_separates(solver, &cloud, problem, 0, weights, &separable, NULL);
+        assert_false(separable);
+    }
+    jp_cloud_solver_free(solver);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_working_set_gives_the_projection_of_the_whole_cone),
+        cmocka_unit_test(separability_is_decided_with_and_without_a_gram_matrix),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
