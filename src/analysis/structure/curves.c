@@ -11,8 +11,9 @@
 static const double first_log10_p = -0.01;
 static const double last_log10_p = -4;
 static const double end_tolerance = 1e-3;
+static const double sampled_end_tolerance = 2e-2;
 
-enum { SMOOTH_POINTS = 24, SAMPLED_POINTS = 8, FEWEST_SHUFFLES = 5 };
+enum { SMOOTH_POINTS = 24, SAMPLED_POINTS = 6, FEWEST_SHUFFLES = 5 };
 
 /* Entries of the data that the shuffled margins may visit, over all classes: a few seconds. */
 static const double margin_budget = 2e7;
@@ -44,22 +45,24 @@ static jp_tangent short_of_goal(double scaled, void *data) {
     return (jp_tangent){asinh(sqrt(-own->goal) - sqrt(fmax(-log10_p, 0))), NAN};
 }
 
-static double margin_at(tracer *own, double log10_p) {
+/* Both in standard deviations. */
+static double margin_at(tracer *own, double log10_p, double above) {
     const jp_geometry *geometry = &own->study->geometry;
-    /* No point of any null lies further out, and its thinnest axis sets the finest scale. */
-    double reach = 10 * sqrt((double)geometry->dimension * (double)geometry->rows);
-    double scale = own->null == JAMPA_NULL_COVARIANCE
-                       ? fmin(1, sqrt(geometry->spectrum[geometry->rank - 1]))
-                       : 1;
+    double thinnest =
+        own->null == JAMPA_NULL_COVARIANCE ? geometry->spectrum[geometry->rank - 1] : 1;
+    double tolerance = own->null == JAMPA_NULL_MANIFOLD ? sampled_end_tolerance : end_tolerance;
+    double scale = fmin(sqrt(thinnest), 1);
+    double start = isinf(above) ? 0 : above + fmax(scale, fabs(above)) / 8;
     own->goal = log10_p;
-    return geometry->deviation *
-           jp_falling_root(short_of_goal, own,
-                           (jp_root_search){-reach, reach, 0, end_tolerance, scale});
+    return jp_falling_root(short_of_goal, own,
+                           (jp_root_search){above, INFINITY, start, tolerance, scale});
 }
 
 static jampa_status trace_gaussian(tracer *own, jampa_structure_curve *curve) {
-    double first = margin_at(own, first_log10_p);
-    double last = fmax(margin_at(own, last_log10_p), own->study->results[own->comparison].margin);
+    double unit = own->study->geometry.deviation;
+    double first = unit * margin_at(own, first_log10_p, -INFINITY);
+    double last = fmax(unit * margin_at(own, last_log10_p, first / unit),
+                       own->study->results[own->comparison].margin);
     curve->count = own->null == JAMPA_NULL_MANIFOLD ? SAMPLED_POINTS : SMOOTH_POINTS;
     for (size_t i = 0; i < curve->count; i++) {
         /* Crowded at the start, where the usual levels lie. */
@@ -128,7 +131,7 @@ jampa_status jp_study_curves(size_t comparison, int worker, void *data, jampa_ca
     *curves = (jampa_structure_curves){0};
     jampa_status status = JAMPA_OK;
     for (int null = 0; status == JAMPA_OK && null < JAMPA_NULL_SHUFFLED; null++) {
-        if (jp_study_wants(study, null) && study->geometry.rank > 0) {
+        if (!isnan(study->results[comparison].tests[null].log10_p) && study->geometry.rank > 0) {
             tracer own = {.study = study, .comparison = comparison, .null = null, .call = call};
             status = trace_gaussian(&own, &curves->of[null]);
         }

@@ -12,12 +12,14 @@
 #include "numerics/root.h"
 #include "numerics/task.h"
 
-#include <lapacke.h>
 #include <math.h>
 #include <stdlib.h>
 
 /* Of the largest singular value: well above rounding, and below any real choice of units. */
 static const double empty_direction = 1e-11;
+
+/* Down to this share of it, the Gram matrix gives singular values to six digits. */
+static const double gram_range = 1e-5;
 
 /* The rate is stationary in the intercept and the shell, so it keeps twice these digits. */
 static const double intercept_tolerance = 1e-9;
@@ -31,22 +33,35 @@ static const double scan_beyond = 14;
 static const double surest_margin = -36;
 static const double hopeless_margin = 1e5;
 
+/* The first `wanted` singular values. */
+static jampa_status find_sizes(jp_units *cloud, size_t wanted, double *values, jampa_call *call) {
+    size_t size = jp_units_short_side(cloud);
+    double *square = calloc(size * (size + 1), sizeof *square);
+    if (!square) {
+        return JAMPA_NO_MEMORY;
+    }
+    double *rising = square + size * size;
+    jampa_status status = jp_units_decompose(cloud, false, square, rising, call);
+    for (size_t k = 0; k < wanted; k++) {
+        values[k] = sqrt(fmax(rising[size - 1 - k], 0));
+    }
+    free(square);
+    return status == JAMPA_OK && values[wanted - 1] < gram_range * values[0]
+               ? jp_units_singular_values(cloud, values, call)
+               : status;
+}
+
 static jampa_status find_spectrum(jp_units *cloud, jp_geometry *geometry, jampa_call *call) {
     double unit = jp_units_restore(cloud);
-    size_t size = cloud->points < cloud->columns ? cloud->points : cloud->columns;
-    double *values = geometry->spectrum = calloc(size, sizeof(double));
-    int failure =
-        values ? LAPACKE_dgesdd(LAPACK_COL_MAJOR, 'N', (int)cloud->columns, (int)cloud->points,
-                                cloud->values, (int)cloud->columns, values, NULL, 1, NULL, 1)
-               : LAPACK_WORK_MEMORY_ERROR;
-    if (failure) {
-        return failure == LAPACK_WORK_MEMORY_ERROR
-                   ? JAMPA_NO_MEMORY
-                   : jp_fail(call, JAMPA_FAILED, "the features' spectrum did not converge");
-    }
     size_t most = cloud->points - geometry->intercept;
+    size_t wanted = most < cloud->varying ? most : cloud->varying;
+    double *values = geometry->spectrum = calloc(jp_units_short_side(cloud), sizeof(double));
+    jampa_status status = values ? find_sizes(cloud, wanted, values, call) : JAMPA_NO_MEMORY;
+    if (status != JAMPA_OK) {
+        return status;
+    }
     double total = 0;
-    for (size_t k = 0; k < size && k < most && values[k] > empty_direction * values[0]; k++) {
+    for (size_t k = 0; k < wanted && values[k] > empty_direction * values[0]; k++) {
         total += values[k] * values[k];
         geometry->rank++;
     }

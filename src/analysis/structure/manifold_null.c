@@ -16,7 +16,10 @@
 /* Rows times samples in the final estimate, which then takes about a second. The search for the
  * intercept, in which the rate is stationary, takes a share of that at each step. */
 static const double sample_budget = 2e6;
-enum { MOST_SAMPLES = 8000, FEWEST_SAMPLES = 200, SEARCH_SHARE = 10 };
+enum { MOST_SAMPLES = 8000, FEWEST_SAMPLES = 400, SEARCH_SHARE = 50, ROUGH_SHARE = 16 };
+
+/* With this share of the capacity to spare, no better intercept is needed for a rate of 0. */
+static const double ample_room = 0.3;
 
 /* In units of a typical centre's field. */
 static const double intercept_tolerance = 0.02;
@@ -112,6 +115,9 @@ static double ease(sampler *own, double intercept) {
 /* The same random numbers serve every intercept, so the difference is smooth. */
 static jp_tangent gain(double intercept, void *data) {
     double above = ease(data, intercept + intercept_tolerance);
+    if (above > ample_room) {
+        return (jp_tangent){0, NAN};
+    }
     return (jp_tangent){asinh(above - ease(data, intercept - intercept_tolerance)), NAN};
 }
 
@@ -135,7 +141,7 @@ jampa_status jp_manifold_null(const jp_shapes *shapes, const jp_geometry *geomet
     if (own.status == JAMPA_OK) {
         jp_root_search search = {-INFINITY, INFINITY, 0, intercept_tolerance, 1};
         double intercept = geometry->intercept ? jp_falling_root(gain, &own, search) : 0;
-        own.request.samples = question->rough ? own.request.samples : samples;
+        own.request.samples = question->rough ? samples / ROUGH_SHARE : samples;
         (void)ease(&own, intercept);
     }
     *test = (jampa_structure_test){

@@ -4,30 +4,11 @@
 
 #include <cblas.h>
 #include <float.h>
-#include <lapacke.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { BLOCK_ROWS = 256 };
-
-/* The eigenvectors of the Gram matrix of the shorter side, one a row, by rising eigenvalue. */
-static jampa_status decompose(const jp_units *cloud, size_t size, double *vectors, double *values,
-                              jampa_call *call) {
-    bool tall = size == cloud->columns;
-    cblas_dsyrk(CblasRowMajor, CblasUpper, tall ? CblasTrans : CblasNoTrans, (int)size,
-                (int)(tall ? cloud->points : cloud->columns), 1, cloud->values, (int)cloud->columns,
-                0, vectors, (int)size);
-    if (!jp_carry_on(call, 0.3)) {
-        return JAMPA_CANCELLED;
-    }
-    int failure = LAPACKE_dsyevd(LAPACK_COL_MAJOR, 'V', 'L', (int)size, vectors, (int)size, values);
-    if (failure == LAPACK_WORK_MEMORY_ERROR) {
-        return JAMPA_NO_MEMORY;
-    }
-    return failure ? jp_fail(call, JAMPA_FAILED, "the features' eigenvalues did not converge")
-                   : JAMPA_OK;
-}
 
 static jampa_status project_points(jp_ridge *ridge, const double *axes, jampa_call *call) {
     jp_units *cloud = &ridge->cloud;
@@ -81,11 +62,11 @@ jampa_status jp_ridge_make(const jampa_data *data, const jp_design *design, jp_r
     if (status != JAMPA_OK || cloud->varying == 0) {
         return status;
     }
-    size_t size = cloud->points < cloud->columns ? cloud->points : cloud->columns;
+    size_t size = jp_units_short_side(cloud);
     double *vectors = calloc(size * size, sizeof *vectors);
     ridge->gains = calloc(size, sizeof(double));
     status = vectors && ridge->gains && jp_units_balance(cloud)
-                 ? decompose(cloud, size, vectors, ridge->gains, call)
+                 ? jp_units_decompose(cloud, true, vectors, ridge->gains, call)
                  : JAMPA_NO_MEMORY;
     if (status == JAMPA_OK) {
         status = form_basis(ridge, size, vectors, call);

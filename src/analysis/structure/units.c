@@ -2,6 +2,8 @@
 
 #include "numerics/task.h"
 
+#include <cblas.h>
+#include <lapacke.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -159,4 +161,34 @@ bool jp_units_balance(jp_units *cloud) {
     divide_columns(cloud, scales);
     free(scales);
     return true;
+}
+
+static jampa_status lapack_status(int failure, jampa_call *call) {
+    if (failure == LAPACK_WORK_MEMORY_ERROR) {
+        return JAMPA_NO_MEMORY;
+    }
+    return failure ? jp_fail(call, JAMPA_FAILED, "the features' spectrum did not converge")
+                   : JAMPA_OK;
+}
+
+jampa_status jp_units_decompose(const jp_units *cloud, bool wants_vectors, double *square,
+                                double *values, jampa_call *call) {
+    int size = (int)jp_units_short_side(cloud);
+    bool tall = cloud->points >= cloud->columns;
+    cblas_dsyrk(CblasRowMajor, CblasUpper, tall ? CblasTrans : CblasNoTrans, size,
+                (int)(tall ? cloud->points : cloud->columns), 1, cloud->values, (int)cloud->columns,
+                0, square, size);
+    if (!jp_carry_on(call, 0.3)) {
+        return JAMPA_CANCELLED;
+    }
+    return lapack_status(LAPACKE_dsyevd(LAPACK_COL_MAJOR, wants_vectors ? 'V' : 'N', 'L', size,
+                                        square, size, values),
+                         call);
+}
+
+jampa_status jp_units_singular_values(jp_units *cloud, double *values, jampa_call *call) {
+    return lapack_status(LAPACKE_dgesdd(LAPACK_COL_MAJOR, 'N', (int)cloud->columns,
+                                        (int)cloud->points, cloud->values, (int)cloud->columns,
+                                        values, NULL, 1, NULL, 1),
+                         call);
 }

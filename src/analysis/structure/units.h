@@ -25,4 +25,17 @@ double jp_units_restore(jp_units *cloud);
  * a mean square length of 1. */
 bool jp_units_balance(jp_units *cloud);
 
+static inline size_t jp_units_short_side(const jp_units *cloud) {
+    return cloud->points < cloud->columns ? cloud->points : cloud->columns;
+}
+
+/* The rising eigenvalues of the Gram matrix of the shorter side. `square` is room for that matrix,
+ * and receives its eigenvectors, one a row, if they are wanted. */
+jampa_status jp_units_decompose(const jp_units *cloud, bool wants_vectors, double *square,
+                                double *values, jampa_call *call);
+
+/* The falling singular values, which keep twice the range but take far longer. It uses up the
+ * points. */
+jampa_status jp_units_singular_values(jp_units *cloud, double *values, jampa_call *call);
+
 #endif

@@ -30,7 +30,9 @@ __attribute__((format(printf, 2, 3))) static void say(char *text, const char *fo
 /* A small one is rounded up to a power of ten, which need not fit in a double. */
 static void say_chance(char *text, const jampa_structure_test *test) {
     bool is_bound = test->method == JAMPA_METHOD_UPPER_BOUND && test->log10_p < 0;
-    const char *how = is_bound ? "at most " : test->method == JAMPA_METHOD_LARGE_N ? "about " : "";
+    const char *how = is_bound                                                    ? "at most "
+                      : test->method == JAMPA_METHOD_LARGE_N && test->log10_p < 0 ? "about "
+                                                                                  : "";
     if (test->log10_p > -5) {
         say(text, "%s%.2g", how, pow(10, test->log10_p));
     } else {
@@ -42,22 +44,23 @@ static void say_geometry(char *text, const jampa_structure_result *result) {
     static const char *const models[] = {"round Gaussian noise of this size",
                                          "Gaussian noise with the features' covariance",
                                          "the groups' shapes turned at random"};
-    static const char *const causes[] = {"The numbers of rows and features explain",
-                                         "The features' covariance explains",
-                                         "The groups' shapes explain"};
+    static const char *const causes[] = {"The numbers of rows and features",
+                                         "The features' covariance", "The groups' shapes"};
     const char *cause = NULL;
     int said = 0;
     for (int null = JAMPA_NULL_ISOTROPIC; null <= JAMPA_NULL_MANIFOLD; null++) {
         const jampa_structure_test *test = &result->tests[null];
         if (!isnan(test->log10_p)) {
-            say(text, said++ ? ", and " : " The chance of such a margin is ");
+            say(text, said++ ? "; " : " The chance of such a margin is ");
             say_chance(text, test);
             say(text, " for %s", models[null]);
             cause = cause || jp_is_significant(test) ? cause : causes[null];
         }
     }
-    if (said) {
-        say(text, ". %s the margin.", cause ? cause : "That much geometry does not explain");
+    if (cause) {
+        say(text, ". %s alone could give it.", cause);
+    } else if (said) {
+        say(text, ". That much geometry does not explain it.");
     }
 }
 
