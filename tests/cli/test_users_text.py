@@ -1,0 +1,50 @@
+"""Class names stay text in a terminal, a spreadsheet, JSON and a plot."""
+
+import csv
+import io
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+
+NAMES = [
+    "=1+1",
+    "@SUM(A1)",
+    "-1",
+    "it's \"so\", no?",
+    "`touch ran`",
+    '"; system "touch ran"; #',
+    "two\nlines",
+    "50%s a_1^2 {b} \\1",
+    "<é>&\x1b[2J",
+]
+
+
+@pytest.fixture
+def job(jampa):
+    points = np.random.default_rng(1).normal(size=(2 * len(NAMES), 30))
+    np.savez(jampa.folder / "a.npz", X=points, y=NAMES * 2)
+    return ("margin", "a.npz")
+
+
+def test_json(jampa, job):
+    assert {row["class"] for row in jampa.rows(*job)} == set(NAMES)
+
+
+def test_csv(jampa, job):
+    names = {row["class"] for row in csv.DictReader(io.StringIO(jampa.text(*job, "--format=csv")))}
+    assert names == {"'=1+1", "'@SUM(A1)", *NAMES[2:]}
+
+
+def test_table(jampa, job):
+    text = jampa.text(*job)
+    assert r"two\nlines" in text
+    assert "\x1b" not in text
+
+
+def test_plot(jampa, job):
+    jampa.text(*job, "--plot", "a.svg")
+    assert sorted(path.name for path in jampa.folder.iterdir()) == ["a.npz", "a.svg"]
+    drawn = "".join(ElementTree.parse(jampa.folder / "a.svg").getroot().itertext())
+    for name in NAMES:
+        assert name.replace("\n", r"\n").replace("\x1b", r"\x1b") in drawn
