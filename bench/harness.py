@@ -122,6 +122,19 @@ class Bench:
         """Seconds for the whole process `jampa WORDS`."""
         return self.process(self.words(words, threads), runs)
 
+    def survey(self, jobs: Sequence[str]) -> tuple[dict[str, float], Line]:
+        """Seconds for each job that succeeds, and a line that counts those that do not."""
+        seconds, failed = {}, []
+        for job in jobs:
+            try:
+                seconds[job] = self.seconds(*job.split(), runs=3)
+            except subprocess.CalledProcessError:
+                failed.append(f"`{job}`")
+        count = f"{len(failed)} of {len(jobs)}"
+        return seconds, Line(
+            "Random inputs that fail", count, ", ".join(failed), "", "0", not failed
+        )
+
     def rows(self, *words: object) -> list[dict[str, Any]]:
         """Its result, to check against a peer's."""
         output = subprocess.check_output([*self.words(words), "--format", "json"])

@@ -29,7 +29,7 @@ missing_packages() {
 # install_packages GROUP...
 install_packages() {
     local missing as_root=()
-    mapfile -t missing < <(missing_packages "$@")
+    read -ra missing <<<"$(missing_packages "$@" | xargs)"
     ((${#missing[@]})) || return 0
     if ! command -v apt-get >/dev/null; then
         say "this needs your system's versions of these Debian packages: ${missing[*]}"

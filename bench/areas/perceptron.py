@@ -40,7 +40,7 @@ def beside_baseline(bench: Bench) -> list[Line]:
     ]
 
 
-def spread(bench: Bench) -> Line:
+def spread(bench: Bench) -> list[Line]:
     chance = random.Random(1)
     jobs = []
     for _ in range(RANDOM_INPUTS):
@@ -48,10 +48,11 @@ def spread(bench: Bench) -> Line:
         alpha_c = bench.rows("threshold", *margin.split())[0]["alpha_c"]
         alpha = alpha_c * (1 + 10 ** chance.uniform(-6, 2))
         jobs += [f"threshold {margin}", f"psat {margin} --alpha {alpha:.9g}"]
-    seconds = {job: bench.seconds(*job.split(), runs=3) for job in jobs}
-    slowest = max(jobs, key=seconds.__getitem__)
+    seconds, failures = bench.survey(jobs)
+    slowest = max(seconds, key=seconds.__getitem__)
     median = statistics.median(seconds.values())
-    return costs(f"The slowest random input: `{slowest}`", seconds[slowest], "median", median, 5)
+    job = f"The slowest random input: `{slowest}`"
+    return [costs(job, seconds[slowest], "median", median, 5), failures]
 
 
 def sweep(bench: Bench) -> list[Line]:
@@ -78,5 +79,11 @@ def memory(bench: Bench) -> list[Line]:
 
 
 def measure(bench: Bench) -> Section:
-    lines = [*beside_baseline(bench), spread(bench), *sweep(bench), start_up(bench), *memory(bench)]
+    lines = [
+        *beside_baseline(bench),
+        *spread(bench),
+        *sweep(bench),
+        start_up(bench),
+        *memory(bench),
+    ]
     return Section("Thresholds and P(SAT)", METHOD, lines, rank=10)

@@ -22,12 +22,12 @@ def random_glass(chance: random.Random) -> str:
     return f"--mix {','.join(terms)}{field}"
 
 
-def slowest(bench: Bench, spins: str, sk: float, most: float) -> Line:
+def slowest(bench: Bench, spins: str, sk: float, most: float) -> list[Line]:
     chance = random.Random(1)
-    jobs = [f"--spins {spins} {random_glass(chance)}" for _ in range(RANDOM_MIXTURES)]
-    seconds = {job: bench.seconds("ground-state", *job.split(), runs=3) for job in jobs}
-    job = max(jobs, key=seconds.__getitem__)
-    return costs(f"The slowest random mixture: `{job}`", seconds[job], "SK", sk, most)
+    jobs = [f"ground-state --spins {spins} {random_glass(chance)}" for _ in range(RANDOM_MIXTURES)]
+    seconds, failures = bench.survey(jobs)
+    job = max(seconds, key=seconds.__getitem__)
+    return [costs(f"The slowest random mixture: `{job}`", seconds[job], "SK", sk, most), failures]
 
 
 def measure(bench: Bench) -> Section:
@@ -38,5 +38,5 @@ def measure(bench: Bench) -> Section:
         for job, least in targets.items()
     ]
     sk = seconds["--model sk"]
-    lines += [slowest(bench, "ising", sk, 10), slowest(bench, "spherical", sk, 1)]
+    lines += slowest(bench, "ising", sk, 10) + slowest(bench, "spherical", sk, 1)
     return Section("Spin glasses", METHOD, lines, rank=20)

@@ -11,7 +11,7 @@ NAMES = [
     "=1+1",
     "@SUM(A1)",
     "-1",
-    "it's \"so\", no?",
+    'it\'s "so", no?',
     "`touch ran`",
     '"; system "touch ran"; #',
     "two\nlines",

@@ -27,6 +27,7 @@ def write_data(folder):
     points = random.normal(size=(4, 30))[classes] + 0.5 * random.normal(size=(48, 30))
     table = pd.DataFrame(points).add_prefix("x")
     table["label"] = np.array(["bird", "cat", "dog", "fish"])[classes]
+    table["subject"] = np.arange(48) // 3
     table.to_csv(folder / "data.csv", index=False)
     np.save(folder / "features.npy", points)
     np.save(folder / "labels.npy", classes)
