@@ -87,7 +87,7 @@ jampa_status gnuplot_save(gnuplot *drawer, const char *path) {
     for (size_t size; (size = fread(block, 1, sizeof block, drawer->picture)) > 0;) {
         (void)fwrite(block, 1, size, file.stream);
     }
-    int cause = fflush(file.stream) != 0 || ferror(file.stream) ? errno : 0;
+    int cause = safe_file_flush(&file);
     int closing = safe_file_close(&file, cause ? FILE_DISCARD : FILE_WHOLE);
     cause = cause ? cause : closing;
     return cause ? complain(JAMPA_FAILED, "cannot write %s: %s", path, strerror(cause)) : JAMPA_OK;

@@ -91,8 +91,16 @@ jampa_status safe_file_check(const char *path) {
     return status;
 }
 
+int safe_file_flush(safe_file *file) {
+    if (fflush(file->stream) != 0 || ferror(file->stream)) {
+        return errno ? errno : EIO;
+    }
+    file->sound = file->partial ? ftello(file->stream) : 0;
+    return 0;
+}
+
 int safe_file_close(safe_file *file, file_fate fate) {
-    int cause = !file->stream || fclose(file->stream) == 0 ? 0 : errno;
+    int cause = !file->stream || file->stream == stdout || fclose(file->stream) == 0 ? 0 : errno;
     if (file->stream && file->partial) {
         if (fate == FILE_WHOLE && cause == 0 && rename(file->partial, file->path) != 0) {
             cause = errno;
@@ -100,6 +108,7 @@ int safe_file_close(safe_file *file, file_fate fate) {
         if (fate == FILE_DISCARD) {
             (void)unlink(file->partial);
         } else if (fate == FILE_KEEP_PARTIAL || cause) {
+            (void)!truncate(file->partial, file->sound);
             (void)snprintf(kept, sizeof kept, "%s", file->partial);
         }
     }

@@ -5,16 +5,21 @@
 
 #include <jampa/common.h>
 #include <stdio.h>
+#include <sys/types.h>
 
 typedef struct {
     FILE *stream;
     char *path;    /* with links followed */
     char *partial; /* null for a device or a pipe */
+    off_t sound;   /* bytes up to the last flush that succeeded */
 } safe_file;
 
 /* Whether the path could be opened. It changes nothing. */
 jampa_status safe_file_check(const char *path);
 jampa_status safe_file_open(safe_file *file, const char *path);
+
+/* Returns 0 or an errno. Flush only where the file could end: a kept file is cut back to there. */
+int safe_file_flush(safe_file *file);
 
 /* Whether the path is a device or a pipe. */
 bool is_stream(const char *path);

@@ -1,9 +1,11 @@
 #include "frame/sweep.h"
 
+#include "frame/numeral.h"
 #include "frame/progress.h"
 #include "frame/ranks.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct {
     invocation *run;
@@ -47,14 +49,40 @@ static jampa_status check_batches(batch *rows) {
     return JAMPA_OK;
 }
 
+/* Starts the message with the swept values of run->row. */
+static void name_row(const invocation *run, jampa_call *call) {
+    char place[JAMPA_MESSAGE_SIZE] = "";
+    for (const argument *each = run->arguments; each < run->arguments + run->argument_count;
+         each++) {
+        if (each->list.count > 1) {
+            double value = argument_value(each, run->row);
+            const char *name = option_word(each->declared, value);
+            numeral number = exact_numeral(value);
+            size_t used = strlen(place);
+            (void)snprintf(place + used, sizeof place - used, " --%s %s", each->declared->name,
+                           name ? name : number.text);
+        }
+    }
+    char *message = NULL;
+    if (place[0] && asprintf(&message, "at%s: %s", place, call->message) > 0) {
+        (void)snprintf(call->message, sizeof call->message, "%s", message);
+        free(message);
+    }
+}
+
 static jampa_status run_batch(batch *rows, size_t first, jampa_call *call) {
     invocation *run = rows->run;
     size_t count = describe(rows, first);
     progress_stage(first, count, run->rows);
     jampa_status status = ranks_compute(rows->job, count, rows->options, rows->results, call);
+    bool named = status == JAMPA_OK || status == JAMPA_CANCELLED;
     for (size_t i = 0; i < count && status != JAMPA_BAD_INPUT; i++) {
+        run->row = first + i;
+        if (!named && *row_status(rows, i) == status) {
+            name_row(run, call);
+            named = true;
+        }
         if (has_result(*row_status(rows, i))) {
-            run->row = first + i;
             rows->job->report(run, rows->options + i * rows->job->options_size,
                               rows->results + i * rows->job->result_size);
         }

@@ -56,7 +56,7 @@ static void free_table(table *rows) {
 
 static jampa_status open_stream(table *rows, const char *path) {
     if (!path) {
-        rows->sheet.stream = stdout;
+        rows->sheet.stream = rows->file.stream = stdout;
         return JAMPA_OK;
     }
     if (!(rows->path = strdup(path))) {
@@ -159,8 +159,8 @@ void put_text(table *rows, const char *key, const char *text) {
 }
 
 static void note_failure(table *rows) {
-    if ((fflush(rows->sheet.stream) != 0 || ferror(rows->sheet.stream)) && !rows->failure) {
-        rows->failure = errno ? errno : EIO;
+    if (!rows->failure) {
+        rows->failure = safe_file_flush(&rows->file);
     }
 }
 

@@ -46,7 +46,7 @@ def test_full_disk_under_a_file(jampa, option, name):
 
 def test_file_that_cannot_grow_leaves_the_old_one(jampa):
     def cap():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000))
+        resource.setrlimit(resource.RLIMIT_FSIZE, (100_001, 100_001))
 
     (jampa.folder / "a.csv").write_text("old")
     message = failure(jampa.run(*LONG, "--output", "a.csv", preexec_fn=cap))

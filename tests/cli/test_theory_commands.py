@@ -34,6 +34,7 @@ def test_lower_bound_is_one_vector_satisfying_everything(jampa):
 def test_unreachable_tolerance_gives_the_rows_and_status_1(jampa):
     done = jampa.run("threshold", "--margin", "-1.5,0", "--tolerance", 1e-18, "--output", "a.csv")
     assert done.returncode == 1
+    assert done.stderr.startswith("jampa: at --margin -1.5: ")
     assert "tolerance" in done.stderr
     with (jampa.folder / "a.csv").open() as file:
         first, second = csv.DictReader(file)
