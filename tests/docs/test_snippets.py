@@ -47,6 +47,7 @@ class Clone:
     def run(self, *words):
         path = os.pathsep.join([str(BUILD), str(Path(sys.executable).parent), os.environ["PATH"]])
         settings = {"PATH": path, "HOME": str(self.folder), "MPLBACKEND": "agg"}
+        settings["PYTHONPATH"] = str(BUILD / "python")
         done = subprocess.run(
             words, cwd=self.folder, env=os.environ | settings, capture_output=True, encoding="utf-8"
         )
