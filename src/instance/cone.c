@@ -52,7 +52,7 @@ jampa_status jp_cone_solve(jp_cone *cone, const jp_cone_problem *problem, double
     for (int attempt = 0; attempt < 2 && status == JAMPA_OK; attempt++) {
         jp_active_settle(face);
         status = jp_active_run(face, problem->enough, &state, call);
-        if (face->suspects == 0 || state != JP_ACTIVE_OPTIMAL) {
+        if (!face->shaky || state != JP_ACTIVE_OPTIMAL) {
             break;
         }
         jp_face_refresh(face);

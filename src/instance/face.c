@@ -14,6 +14,8 @@
 /* Below these relative sizes a pivot is compared with the rounding that its own sum carries. */
 static const double SUSPECT_SQUARED_HEIGHT = 1e-6;
 static const double SUSPECT_COMPONENT = 1e-8;
+static const double BARELY_SOUND = 10;              /* times that rounding */
+static const double SKIPPED_SQUARED_HEIGHT = 1e-10; /* a warm start leaves such a point for later */
 static const double ROUNDING = 8 * DBL_EPSILON;
 
 enum {
@@ -183,6 +185,7 @@ JP_VECTORISED void jp_face_refresh(jp_face *face) {
         take_slack(face, i, 1 / row_of(face, i)[i]);
     }
     face->suspects = 0;
+    face->shaky = false;
 }
 
 JP_INLINE void swap_values(double *x, size_t a, size_t b) {
@@ -218,7 +221,8 @@ static double unless_lost_in_gram(jp_face *face, double height) {
     }
     bool full = face->size == face->max_size;
     face->noise = full ? 0 : ROUNDING * sqrt((double)face->size + 1) * terms;
-    face->suspects++;
+    face->shaky = true;
+    face->suspects += height < BARELY_SOUND * face->noise;
     return height > face->noise && !full ? height : 0;
 }
 
@@ -546,7 +550,8 @@ JP_VECTORISED static void add_panel(jp_face *face, size_t next, size_t rows) {
         }
         subtract_rows(size - top, face->column + top, row_of(face, top), face->stride, size, count,
                       row);
-        if (row[size] > SUSPECT_SQUARED_HEIGHT * (face->norm[size] + (first ? face->norm[0] : 0))) {
+        if (row[size] > SKIPPED_SQUARED_HEIGHT * (face->norm[size] + (first ? face->norm[0] : 0))) {
+            face->shaky = face->shaky || row[size] < SUSPECT_SQUARED_HEIGHT * face->norm[size];
             finish_row(face, row[size]);
         }
     }
@@ -578,6 +583,7 @@ jampa_status jp_face_start(jp_face *face, const jp_face_problem *problem, const 
     face->problem = *problem;
     face->size = face->steps = 0;
     face->suspects = 0;
+    face->shaky = false;
     for (size_t j = 0; j < count; j++) {
         face->order[j] = j;
     }

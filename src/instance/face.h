@@ -45,7 +45,8 @@ typedef struct {
     double *factor;  /* R */
     double *basis;   /* a row for each of R's; only when working from the points */
     double noise;    /* the squared height that rounding could hide, for a dependent candidate */
-    size_t suspects; /* pivots of a Gram matrix so small that they cost the slacks digits */
+    bool shaky;      /* a small pivot of a Gram matrix has cost the slacks some digits */
+    size_t suspects; /* pivots that were hardly above its rounding */
     size_t steps;
 } jp_face;
 

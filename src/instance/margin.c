@@ -16,6 +16,7 @@
 static const double MAX_EFFORT = 1e6;
 static const double SURE_WEIGHT = 1e-9; /* a smaller share of a certificate may be rounding */
 static const double TYPICAL_REPORTS = 200;
+enum { ATTEMPTS = 4 };
 enum { GRAM_FROM = 12 }; /* rows and columns; below, working from the points is as fast */
 
 jampa_margin_options jampa_margin_defaults(void) {
@@ -33,10 +34,9 @@ typedef struct {
 } solve;
 
 static bool surrounds_origin(const jp_polyhedron *polyhedron) {
-    const jp_face *face = &polyhedron->set.face;
     const jp_points *points = polyhedron->set.points;
     const double *weights = polyhedron->weights.high;
-    size_t count = face->size + (polyhedron->state == JP_ACTIVE_UNBOUNDED);
+    size_t count = jp_polyhedron_weighted(polyhedron);
     bool full = polyhedron->empty && count == points->live_columns + points->sides;
     double least = SURE_WEIGHT * cblas_dasum((int)count, weights, 1);
     for (size_t i = 0; full && i < count; i++) {
@@ -45,55 +45,75 @@ static bool surrounds_origin(const jp_polyhedron *polyhedron) {
     return full;
 }
 
+/* Keeps whichever bounds are better than an earlier attempt's. */
 static void read_bounds(solve *s, jp_polyhedron *polyhedron) {
     jp_record *record = &s->record;
-    record->lower = -INFINITY;
     if (!polyhedron->empty) {
         (void)jp_record_enter(record, &polyhedron->plane, &polyhedron->worst);
     }
-    if (s->dual) {
-        memset(s->dual, 0, s->rows * sizeof *s->dual);
-    }
-    jp_dual_bound bound = jp_polyhedron_dual(polyhedron, record->lower, s->dual, &s->support);
-    record->upper = fmin(record->upper, bound.upper);
+    jp_dual_bound bound = jp_polyhedron_dual(polyhedron, record->lower);
     s->holds_origin = bound.holds_origin && record->lower <= 0;
-    s->facts = (jp_overlap_facts){surrounds_origin(polyhedron), polyhedron->set.from_gram};
+    s->facts = (jp_overlap_facts){s->holds_origin && surrounds_origin(polyhedron),
+                                  polyhedron->set.from_gram};
+    if (s->holds_origin || bound.upper <= record->upper) {
+        if (s->dual) {
+            memset(s->dual, 0, s->rows * sizeof *s->dual);
+        }
+        s->support = jp_polyhedron_support(polyhedron, s->dual);
+        record->upper = bound.upper;
+    }
 }
 
-static jampa_status separate(solve *s, bool from_gram, jampa_call *call) {
-    const jp_points *points = &s->points;
-    double *guess = from_gram && jp_support_guess_pays(points) ? s->record.slacks : NULL;
-    jampa_status status = guess ? jp_support_guess(points, guess, call) : JAMPA_OK;
-    if (!jp_has_result(status)) {
-        return status;
+/* Leaves the face in the record's slacks, as a guess for another attempt. */
+static void pass_face_on(solve *s, const jp_working_set *set) {
+    for (size_t i = 0; i < s->points.count; i++) {
+        s->record.slacks[i] = -INFINITY;
     }
-    guess = status == JAMPA_OK ? guess : NULL;
-    jp_polyhedron polyhedron;
-    jp_points_middle(points, s->record.scratch);
-    status = jp_polyhedron_init(&polyhedron, points, from_gram)
-                 ? jp_polyhedron_start(&polyhedron, &(jp_goal){.level = 1, .lifted = from_gram},
-                                       s->record.scratch, guess, call)
-                 : JAMPA_NO_MEMORY;
-    status = status == JAMPA_OK ? jp_polyhedron_project(&polyhedron, call) : status;
-    if (jp_has_result(status)) {
-        read_bounds(s, &polyhedron);
-        status = JAMPA_OK;
+    for (size_t i = 0; i < set->face.size; i++) {
+        s->record.slacks[set->members[set->face.order[i]]] = set->face.weights[i];
     }
-    jp_polyhedron_release(&polyhedron);
-    return status;
 }
 
 static bool is_settled(const solve *s) {
     return s->holds_origin || (s->record.lower > 0 && jp_record_is_exact(&s->record));
 }
 
-static jampa_status find_bounds(solve *s, const jampa_margin_options *options, jampa_call *call) {
-    jampa_status status = JAMPA_OK;
-    if (jp_fewer(s->points.count, s->points.live_columns) >= GRAM_FROM) {
-        status = separate(s, true, call);
+static jampa_status separate(solve *s, bool from_gram, const double *guess, jampa_call *call) {
+    jp_polyhedron polyhedron;
+    jp_goal goal = {.level = 1, .lifted = from_gram};
+    jp_points_middle(&s->points, s->record.scratch);
+    jampa_status status =
+        jp_polyhedron_init(&polyhedron, &s->points, from_gram)
+            ? jp_polyhedron_start(&polyhedron, &goal, s->record.scratch, guess, call)
+            : JAMPA_NO_MEMORY;
+    status = status == JAMPA_OK ? jp_polyhedron_project(&polyhedron, call) : status;
+    if (jp_has_result(status)) {
+        read_bounds(s, &polyhedron);
+        status = JAMPA_OK;
     }
     if (status == JAMPA_OK && !is_settled(s)) {
-        status = separate(s, false, call);
+        pass_face_on(s, &polyhedron.set);
+    }
+    jp_polyhedron_release(&polyhedron);
+    return status;
+}
+
+static jampa_status separate_quickly(solve *s, jampa_call *call) {
+    double *guess = s->record.slacks;
+    jampa_status status = jp_support_guess_pays(&s->points)
+                              ? jp_support_guess(&s->points, guess, call)
+                              : JAMPA_INACCURATE;
+    return jp_has_result(status) ? separate(s, true, status == JAMPA_OK ? guess : NULL, call)
+                                 : status;
+}
+
+static jampa_status find_bounds(solve *s, const jampa_margin_options *options, jampa_call *call) {
+    bool large = jp_fewer(s->points.count, s->points.live_columns) >= GRAM_FROM;
+    jampa_status status = large ? separate_quickly(s, call) : JAMPA_OK;
+    /* A fresh factor of the last face sheds its rounding, and a cold start its wrong turns. */
+    for (int attempt = !large; attempt < ATTEMPTS && status == JAMPA_OK && !is_settled(s);
+         attempt++) {
+        status = separate(s, false, attempt == 1 ? NULL : s->record.slacks, call);
     }
     if (status != JAMPA_OK || s->record.lower > 0) {
         return status;

@@ -81,6 +81,15 @@ static jampa_status close_in(jp_record *record, const jp_span *span,
     return status;
 }
 
+/* A facet costs more, and the hull is less likely to settle it, with every dimension. */
+static double hull_share(const jp_points *points, size_t rank) {
+    if (rank <= ALWAYS_EXACT + 1 ||
+        (points->sides == 1 && jp_overlap_is_exact(points->count, rank))) {
+        return 1;
+    }
+    return rank <= WORTH_A_HULL ? 0.1 : 0;
+}
+
 static jampa_status search_span(jp_record *record, const jp_overlap_options *options,
                                 jp_overlap_facts facts, double *w, jampa_call *call) {
     const jp_points *points = record->points;
@@ -90,10 +99,8 @@ static jampa_status search_span(jp_record *record, const jp_overlap_options *opt
         status = jp_span_find(&span, points, call);
     }
     if (status == JAMPA_OK && span.rank > 0) {
-        bool few = span.rank <= WORTH_A_HULL ||
-                   (points->sides == 1 && jp_overlap_is_exact(points->count, span.rank));
-        status =
-            close_in(record, &span, options, few ? options->effort : 0, facts.from_gram, w, call);
+        double hull_effort = options->effort * hull_share(points, span.rank);
+        status = close_in(record, &span, options, hull_effort, facts.from_gram, w, call);
     }
     jp_span_release(&span);
     return status;

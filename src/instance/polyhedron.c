@@ -234,6 +234,16 @@ static double mend_weights(jp_polyhedron *polyhedron, size_t count) {
     return 2 * sums[!light].high;
 }
 
+/* Rounded up, for entries that were each rounded a few times. */
+static double length_at_most(size_t count, const double *x) {
+    double unit = ldexp(1, ilogb(x[cblas_idamax((int)count, x, 1)] + DBL_MIN));
+    jp_twofold sum = {0, 0};
+    for (size_t l = 0; l < count; l++) {
+        sum = jp_twofold_add(sum, (jp_twofold){pow(x[l] / unit, 2), 0});
+    }
+    return unit * sqrt(sum.high) * (1 + 4 * DBL_EPSILON);
+}
+
 static jp_dual_bound weigh(jp_polyhedron *polyhedron, size_t count, double total) {
     const jp_points *points = polyhedron->set.points;
     jp_twofold_vector sum = polyhedron->sum;
@@ -250,9 +260,7 @@ static jp_dual_bound weigh(jp_polyhedron *polyhedron, size_t count, double total
         magnitude[l] = fabs(sum.high[l] + sum.low[l]) / total + rounding * points->extent[l];
         bound.holds_origin = bound.holds_origin && magnitude[l] <= REFINED * points->extent[l];
     }
-    double length = cblas_dnrm2((int)points->dimension, magnitude, 1);
-    bound.upper =
-        total > 0 ? length * (1 + (double)(points->dimension + 8) * DBL_EPSILON) : INFINITY;
+    bound.upper = total > 0 ? length_at_most(points->dimension, magnitude) : INFINITY;
     return bound;
 }
 
@@ -283,16 +291,15 @@ static void refine_weights(jp_polyhedron *polyhedron) {
     }
 }
 
-jp_dual_bound jp_polyhedron_dual(jp_polyhedron *polyhedron, double lower, double *dual,
-                                 size_t *support) {
+jp_dual_bound jp_polyhedron_dual(jp_polyhedron *polyhedron, double lower) {
     const jp_working_set *set = &polyhedron->set;
     const jp_face *face = &set->face;
-    size_t count = face->size + (polyhedron->state == JP_ACTIVE_UNBOUNDED);
+    size_t count = jp_polyhedron_weighted(polyhedron);
     jp_active_weights(face, polyhedron->state, set->by_slot);
     for (size_t i = 0; i < count; i++) {
         jp_twofold_put(polyhedron->weights, i, (jp_twofold){set->by_slot[face->order[i]], 0});
     }
-    double close = lower * (1 + REFINED + (double)set->points->dimension * DBL_EPSILON);
+    double close = lower * (1 + 10 * REFINED);
     double total = mend_weights(polyhedron, count);
     jp_dual_bound bound = weigh(polyhedron, count, total);
     for (int pass = 0;
@@ -302,13 +309,20 @@ jp_dual_bound jp_polyhedron_dual(jp_polyhedron *polyhedron, double lower, double
         total = mend_weights(polyhedron, count);
         bound = weigh(polyhedron, count, total);
     }
-    *support = 0;
-    for (size_t i = 0; i < count && total > 0; i++) {
-        *support += polyhedron->weights.high[i] > 0;
-        if (dual) {
-            dual[set->points->rows[set->members[face->order[i]]]] =
-                polyhedron->weights.high[i] / total;
+    return bound;
+}
+
+size_t jp_polyhedron_support(const jp_polyhedron *polyhedron, double *dual) {
+    const jp_working_set *set = &polyhedron->set;
+    const double *weights = polyhedron->weights.high;
+    size_t count = jp_polyhedron_weighted(polyhedron);
+    double total = cblas_dasum((int)count, weights, 1);
+    size_t support = 0;
+    for (size_t i = 0; i < count; i++) {
+        support += weights[i] > 0;
+        if (dual && weights[i] > 0) {
+            dual[set->points->rows[set->members[set->face.order[i]]]] = weights[i] / total;
         }
     }
-    return bound;
+    return support;
 }

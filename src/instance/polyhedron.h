@@ -36,8 +36,15 @@ typedef struct {
 } jp_dual_bound;
 
 /* For a goal with no target and no probe. Refines the weights until the bound reaches `lower`, or
- * holds the origin. `dual`, if not null, gets them by row of the data. */
-jp_dual_bound jp_polyhedron_dual(jp_polyhedron *polyhedron, double lower, double *dual,
-                                 size_t *support);
+ * holds the origin. */
+jp_dual_bound jp_polyhedron_dual(jp_polyhedron *polyhedron, double lower);
+
+/* How many of those weights are positive. `dual`, if not null, gets them by row of the data. */
+size_t jp_polyhedron_support(const jp_polyhedron *polyhedron, double *dual);
+
+/* The positions that have a weight: the face's, and the candidate's on a ray. */
+static inline size_t jp_polyhedron_weighted(const jp_polyhedron *polyhedron) {
+    return polyhedron->set.face.size + (polyhedron->state == JP_ACTIVE_UNBOUNDED);
+}
 
 #endif

@@ -175,6 +175,20 @@ TEST(columns_of_wildly_different_scale_keep_every_digit) {
     }
 }
 
+TEST(the_bounds_meet_however_many_columns_there_are) {
+    enum { COLUMNS = 1000000 };
+    static double rows[2 * COLUMNS];
+    for (size_t l = 0; l < COLUMNS; l++) {
+        rows[l] = 0.2;
+    }
+    jampa_data data = {2, COLUMNS, rows, (int32_t[]){1, 0}};
+    jampa_margin_options options = jampa_margin_defaults();
+    jampa_margin_result result;
+    assert_int_equal(jampa_margin(&data, &options, &result, NULL, NULL), JAMPA_OK);
+    assert_close(result.lower, 100.0, 1e-12);
+    assert_close(result.upper, 100.0, 1e-12);
+}
+
 TEST(regular_polytopes_have_their_known_inradius) {
     for (size_t d = 1; d <= 12; d++) {
         memset(x, 0, 2 * d * d * sizeof *x);
@@ -296,6 +310,7 @@ int main(void) {
         cmocka_unit_test(one_row_with_both_labels_leaves_wide_data_a_margin_of_zero),
         cmocka_unit_test(a_nearly_empty_direction_makes_the_margin_exactly_zero),
         cmocka_unit_test(columns_of_wildly_different_scale_keep_every_digit),
+        cmocka_unit_test(the_bounds_meet_however_many_columns_there_are),
         cmocka_unit_test(regular_polytopes_have_their_known_inradius),
         cmocka_unit_test(negative_margins_in_a_plane_match_trying_every_pair),
         cmocka_unit_test(the_local_search_finds_the_exact_facet_in_six_dimensions),
