@@ -136,7 +136,7 @@ static jampa_status report(const solve *s, jampa_margin_result *result, double *
     const jp_points *points = &s->points;
     const jp_record *record = &s->record;
     int dimension = (int)points->dimension;
-    bool exact = jp_record_is_exact(record);
+    bool exact = is_settled(s) && jp_record_is_exact(record);
     double lower = s->holds_origin ? fmin(record->lower, 0) : record->lower;
     double upper = fmax(record->upper, lower);
     *result = (jampa_margin_result){
