@@ -177,11 +177,9 @@ static jampa_status run_capacity(invocation *run) {
         status = report_layer(&job, &layers.all[i], status);
     }
     if (job.saturated) {
-        table_remark(
-            run->table,
-            "Where a row says upper-bound, about half of the dichotomies or more cannot be "
-            "separated even with every feature, so the capacity is too low to measure "
-            "this way. Use more features, fewer points, or --method mean-field.");
+        print_notes(run, "about half of the dichotomies or more cannot be separated even with "
+                         "every feature, so that capacity is only an upper bound: use more "
+                         "features, fewer points, or --method mean-field\n");
     }
     free_layers(&layers);
     return status;

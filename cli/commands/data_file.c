@@ -37,7 +37,10 @@ const option one_seed_option = {.name = "seed",
                                 .value = "S",
                                 .help = "of the random numbers; the default is fixed"};
 
-static void print_notes(const char *notes) {
+void print_notes(const invocation *run, const char *notes) {
+    if (arg_given(run, "quiet") || !ranks_is_writer()) {
+        return;
+    }
     progress_clear();
     while (*notes) {
         int length = (int)strcspn(notes, "\n");
@@ -64,9 +67,7 @@ jampa_status read_data_array(const invocation *run, const char *path, const char
     if (!dataset_read(&request, data, &problem)) {
         return complain(problem.status, "%s", problem.message);
     }
-    if (!arg_given(run, "quiet") && ranks_is_writer()) {
-        print_notes(data->notes);
-    }
+    print_notes(run, data->notes);
     return JAMPA_OK;
 }
 

@@ -29,6 +29,9 @@ jampa_status read_data_file(const invocation *run, const char *path, dataset *da
 jampa_status read_data_array(const invocation *run, const char *path, const char *array,
                              bool keeps_floats, dataset *data);
 
+/* Whole lines for standard error, unless the run is quiet. */
+void print_notes(const invocation *run, const char *notes);
+
 static inline jampa_data view_of(const dataset *data) {
     return (jampa_data){data->rows, data->columns, data->values, data->classes.of_row};
 }

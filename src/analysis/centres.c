@@ -1,7 +1,7 @@
 #include "analysis/centres.h"
 
 #include "numerics/random.h"
-#include "numerics/task.h"
+#include "numerics/stages.h"
 
 #include <cblas.h>
 #include <gsl/gsl_statistics_double.h>
@@ -26,7 +26,7 @@ typedef struct {
     size_t count, columns;
     double *rows;    /* the centres less their mean, of unit length until an axis is taken out */
     double *inverse; /* 1 / length, or 0 for a row with no direction */
-    double *scratch;
+    double *scratch; /* room for one a class, twice, or one a column */
 } directions;
 
 static void measure_lengths(directions *centres) {
@@ -45,7 +45,7 @@ static void measure_lengths(directions *centres) {
 static bool open_directions(const jp_manifolds *set, directions *centres) {
     size_t count = set->count;
     size_t columns = set->data.columns;
-    size_t scratch = count <= ALL_PAIRS_UP_TO ? BAND * count : count;
+    size_t scratch = 2 * count;
     *centres = (directions){count, columns, malloc(count * columns * sizeof(double)),
                             malloc(count * sizeof(double)),
                             calloc(scratch > columns ? scratch : columns, sizeof(double))};
@@ -84,50 +84,69 @@ static void take_out(directions *centres, const double *axis) {
     measure_lengths(centres);
 }
 
-static double over_all_pairs(const directions *centres) {
+static double cosine(const directions *centres, size_t i, size_t j, double product) {
+    return fmin(fabs(product) * centres->inverse[i] * centres->inverse[j], 1);
+}
+
+/* Each class's share of the mean |cosine| goes in the scratch, and its variance after them all. */
+static jampa_status band_of_all_pairs(size_t band, int worker, void *data, jampa_call *call) {
+    (void)worker;
+    (void)call;
+    const directions *centres = data;
     size_t count = centres->count;
+    size_t top = band * BAND;
+    size_t end = top + BAND < count ? top + BAND : count;
     int columns = (int)centres->columns;
-    double sum = 0;
-    for (size_t top = 0; top < count; top += BAND) {
-        size_t end = top + BAND < count ? top + BAND : count;
-        cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasTrans, (int)(end - top), (int)end, columns, 1,
-                    centres->rows + top * centres->columns, columns, centres->rows, columns, 0,
-                    centres->scratch, (int)end);
-        for (size_t i = top; i < end; i++) {
-            const double *products = centres->scratch + (i - top) * end;
-            for (size_t j = 0; j < i; j++) {
-                sum += fmin(fabs(products[j]) * centres->inverse[i] * centres->inverse[j], 1);
-            }
-        }
+    double *products = malloc((end - top) * end * sizeof *products);
+    if (!products) {
+        return JAMPA_NO_MEMORY;
     }
-    return 2 * sum / (double)(count * (count - 1));
+    cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasTrans, (int)(end - top), (int)end, columns, 1,
+                centres->rows + top * centres->columns, columns, centres->rows, columns, 0,
+                products, (int)end);
+    for (size_t i = top; i < end; i++) {
+        double sum = 0;
+        for (size_t j = 0; j < i; j++) {
+            sum += cosine(centres, i, j, products[(i - top) * end + j]);
+        }
+        centres->scratch[i] = 2 * sum / (double)(count - 1);
+        centres->scratch[count + i] = 0;
+    }
+    free(products);
+    return JAMPA_OK;
 }
 
 /* The pairs do not depend on the seed, since they choose the automatic projection. */
-static double over_sampled_pairs(const directions *centres, double *error) {
+static jampa_status sample_partners(size_t i, int worker, void *data, jampa_call *call) {
+    (void)worker;
+    (void)call;
+    const directions *centres = data;
     size_t count = centres->count;
-    double sum = 0;
-    double variance = 0;
-    for (size_t i = 0; i < count; i++) {
-        jp_random random = jp_random_stream(0, JP_PAIR_STREAMS, i);
-        double cosines[PARTNERS];
-        for (size_t k = 0; k < PARTNERS; k++) {
-            size_t j = (i + 1 + jp_random_below(&random, count - 1)) % count;
-            double product = cblas_ddot((int)centres->columns, centres->rows + i * centres->columns,
-                                        1, centres->rows + j * centres->columns, 1);
-            cosines[k] = fabs(product) * centres->inverse[i] * centres->inverse[j];
-        }
-        sum += gsl_stats_mean(cosines, 1, PARTNERS);
-        variance += gsl_stats_variance(cosines, 1, PARTNERS) / PARTNERS;
+    jp_random random = jp_random_stream(0, JP_PAIR_STREAMS, i);
+    double cosines[PARTNERS];
+    for (size_t k = 0; k < PARTNERS; k++) {
+        size_t j = (i + 1 + jp_random_below(&random, count - 1)) % count;
+        double product = cblas_ddot((int)centres->columns, centres->rows + i * centres->columns, 1,
+                                    centres->rows + j * centres->columns, 1);
+        cosines[k] = cosine(centres, i, j, product);
     }
-    *error = fmax(*error, sqrt(variance) / (double)count);
-    return sum / (double)count;
+    centres->scratch[i] = gsl_stats_mean(cosines, 1, PARTNERS);
+    centres->scratch[count + i] = gsl_stats_variance(cosines, 1, PARTNERS) / PARTNERS;
+    return JAMPA_OK;
 }
 
-/* The mean |cosine|. Raises `error` to its standard error. */
-static double correlation(const directions *centres, double *error) {
-    return centres->count <= ALL_PAIRS_UP_TO ? over_all_pairs(centres)
-                                             : over_sampled_pairs(centres, error);
+/* Finds the mean |cosine|, and raises `error` to its standard error. It adds nothing to progress.
+ */
+static jampa_status correlate(directions *centres, double *mean, double *error, jampa_call *call) {
+    size_t count = centres->count;
+    jp_stages idle = {.call = call, .total = 1};
+    jampa_status status =
+        count <= ALL_PAIRS_UP_TO
+            ? jp_stage_for_each(&idle, 0, (count + BAND - 1) / BAND, band_of_all_pairs, centres)
+            : jp_stage_for_each(&idle, 0, count, sample_partners, centres);
+    *mean = gsl_stats_mean(centres->scratch, 1, count);
+    *error = fmax(*error, sqrt(gsl_stats_mean(centres->scratch + count, 1, count) / (double)count));
+    return status;
 }
 
 jampa_status jp_centre_correlation(const jp_manifolds *set, jampa_capacity_result *result,
@@ -136,7 +155,7 @@ jampa_status jp_centre_correlation(const jp_manifolds *set, jampa_capacity_resul
     jampa_status status = open_directions(set, &centres) ? JAMPA_OK : JAMPA_NO_MEMORY;
     result->correlation_error = 0;
     if (status == JAMPA_OK) {
-        result->correlation = correlation(&centres, &result->correlation_error);
+        status = correlate(&centres, &result->correlation, &result->correlation_error, call);
         result->residual_correlation = result->correlation;
     }
     for (size_t k = 0; k < set->projected && status == JAMPA_OK; k++) {
@@ -144,7 +163,8 @@ jampa_status jp_centre_correlation(const jp_manifolds *set, jampa_capacity_resul
         status = jp_carry_on(call, 0) ? JAMPA_OK : JAMPA_CANCELLED;
     }
     if (status == JAMPA_OK && set->projected) {
-        result->residual_correlation = correlation(&centres, &result->correlation_error);
+        status =
+            correlate(&centres, &result->residual_correlation, &result->correlation_error, call);
     }
     close_directions(&centres);
     return status;
@@ -206,22 +226,21 @@ static bool all_have_directions(const directions *centres) {
 static jampa_status choose_count(directions *centres, size_t most, jp_manifolds *set,
                                  jampa_call *call) {
     double error = 0;
-    double least = correlation(centres, &error);
-    for (size_t k = 1; k <= most && k <= set->projected + PATIENCE; k++) {
+    double least = 0;
+    jampa_status status = correlate(centres, &least, &error, call);
+    for (size_t k = 1; k <= most && k <= set->projected + PATIENCE && status == JAMPA_OK; k++) {
         take_out(centres, set->shared + (k - 1) * centres->columns);
         if (!all_have_directions(centres)) {
             break;
         }
-        double left = correlation(centres, &error);
+        double left = 0;
+        status = correlate(centres, &left, &error, call);
         if (left < least) {
             least = left;
             set->projected = k;
         }
-        if (!jp_carry_on(call, 0)) {
-            return JAMPA_CANCELLED;
-        }
     }
-    return JAMPA_OK;
+    return status;
 }
 
 static jampa_status refuse_count(int wanted, size_t span, jampa_call *call) {

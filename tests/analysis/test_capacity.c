@@ -329,7 +329,7 @@ int main(void) {
         cmocka_unit_test(sampled_pairs_give_the_correlation_of_many_centres),
         cmocka_unit_test(a_class_on_the_mean_is_named),
         cmocka_unit_test(too_few_features_are_said_to_saturate),
-cmocka_unit_test(a_rare_inseparable_dichotomy_leaves_a_bound),
+        cmocka_unit_test(a_rare_inseparable_dichotomy_leaves_a_bound),
         cmocka_unit_test(a_margin_that_few_samples_reach_is_inaccurate),
         cmocka_unit_test(bad_input_is_refused),
         cmocka_unit_test(progress_can_cancel),

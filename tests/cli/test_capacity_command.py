@@ -149,9 +149,9 @@ def test_a_centred_class_is_named_with_its_layer(jampa):
 
 def test_too_few_features_are_explained(jampa):
     name = save(jampa, *clouds([5] * 20, 4))
-    text = " ".join(jampa.text("capacity", name, "--method", "simulated").split())
-    assert "upper-bound" in text
-    assert "cannot be separated even with every feature" in text
+    done = jampa.run("capacity", name, "--method", "simulated")
+    assert (done.returncode, done.stdout.split()[-1]) == (0, "upper-bound")
+    assert "cannot be separated even with every feature" in done.stderr
 
 
 def test_shuffled_labels_come_near_two_over_the_points(jampa):
