@@ -18,6 +18,9 @@ enum { SMOOTH_POINTS = 24, SAMPLED_POINTS = 6, FEWEST_SHUFFLES = 5 };
 /* Entries of the data that the shuffled margins may visit, over all classes: a few seconds. */
 static const double margin_budget = 2e7;
 
+/* Most of the full effort goes into proving a negative margin, and not into finding it. */
+static const double shuffled_effort = 0.05;
+
 typedef struct {
     const jp_study *study;
     size_t comparison;
@@ -104,6 +107,7 @@ static jampa_status shuffled_margin(size_t index, int worker, void *data, jampa_
     shuffled.classes = classes;
     jampa_margin_options options = jampa_margin_defaults();
     options.intercept = asked->intercept;
+    options.effort = shuffled_effort;
     jampa_margin_result found = {0};
     jampa_status status = jampa_margin(&shuffled, &options, &found, NULL, call);
     own->margins[index] = found.margin;
