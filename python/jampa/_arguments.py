@@ -65,7 +65,7 @@ class Field:
             return given
         values = numbers(self.name, given)
         if np.isnan(values).any():  # to the library, NaN can mean "not given"
-            raise ValueError(f"{self.name} is NaN; give a number")
+            raise ValueError(f"{self.name} is NaN or None; give a number")
         return values if values.ndim else float(values)
 
     def single(self, given: Any) -> Any:

@@ -35,6 +35,7 @@ _SYMBOLS = {
     "alpha": "α = ",
     "ansatz": "",
     "constraints": "M = ",
+    "given_alpha": "α = ",
     "kind": "",
     "layer": "",
     "margin": "σ = ",
@@ -142,7 +143,7 @@ class Canvas:
     ) -> Iterator[tuple[str, Array, Array]]:
         """Splits a sweep into curves along its most varied input: (name, x, row numbers)."""
         swept = varying(result, inputs)
-        along = swept[0] if swept else inputs[0]
+        along = (swept or inputs)[0].removeprefix("given_")
         x = self.positions(result[along])
         self.titles(along, y)
         for name, rows in groups(result, swept[1:], np.argsort(x, kind="stable")):

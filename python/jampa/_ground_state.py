@@ -10,7 +10,7 @@ from jampa._call import Call
 from jampa._native import ffi, lib
 from jampa._order import OrderParameter, order_parameters
 from jampa._result import Floats, Result, Steps, Words
-from jampa._structs import Array, column
+from jampa._structs import Array
 from jampa._sweep import Job, Sweep
 
 if TYPE_CHECKING:
@@ -121,7 +121,7 @@ def ground_state(  # type: ignore[misc]
     given.update(energy=energy, spins="ising" if spins is None and model is not None else spins)
     sweep = Sweep(_JOB, given, mixture=addresses)
     sweep.added["model"] = np.broadcast_to(names, sweep.shape).flatten()
-    sweep.added["target_energy"] = column(sweep.options, "energy")
+    sweep.added["target_energy"] = sweep["given_energy"]
     if order_parameter:
         return order_parameters(sweep, (*_INPUTS, "target_energy"), threads, quiet)
     keys = (*_ENERGY_KEYS, *(("lower", "upper") if energy is None else _DEVIATION_KEYS))

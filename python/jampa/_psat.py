@@ -55,7 +55,7 @@ class FinitePsat(Result):
     error: Floats
     method: Words
 
-    _load: str  # the option that gave the number of constraints
+    _hidden = ("given_alpha",)
 
     def _shown_errors(self) -> dict[str, Array]:
         # The logarithm of the likelier outcome is about minus the other's probability, so the
@@ -68,7 +68,12 @@ class FinitePsat(Result):
         }
 
     def _draw(self, canvas: "Canvas") -> None:
-        canvas.sweep(self, (self._load, "size", "margin", "steps"), "log_psat")
+        canvas.sweep(self, (load_key(self), "size", "margin", "steps"), "log_psat")
+
+
+def load_key(result: Result) -> str:
+    """The option that gave the number of constraints. `alpha` itself is M/N, after rounding."""
+    return "constraints" if np.isnan(result["given_alpha"]).all() else "given_alpha"
 
 
 @overload
@@ -113,8 +118,7 @@ def psat(  # type: ignore[misc]
             raise ValueError("a finite size has no order parameter; leave out one of the two")
         given.update(size=size, constraints=constraints)
         sweep = Sweep(_FINITE, given, patterns=patterns(spectrum, ball))
-        load = "alpha" if constraints is None else "constraints"
-        return FinitePsat(sweep.run(threads, quiet), sweep.shape, _load=load)
+        return FinitePsat(sweep.run(threads, quiet), sweep.shape)
     if alpha is None or constraints is not None:
         raise ValueError("psat needs alpha, or size and constraints")
     sweep = Sweep(_RATE, given, patterns=patterns(spectrum, ball))

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from jampa._arguments import ArrayLike
 from jampa._patterns import patterns, require_jammed
+from jampa._psat import load_key
 from jampa._result import Floats, Integers, Result, Words
 from jampa._structs import Array
 from jampa._sweep import Job, Sweep
@@ -29,14 +30,13 @@ class Simulation(Result):
     levels: Integers
     method: Words
 
-    _hidden = ("theory_error", "seed")
-    _load: str  # the option that gave the number of constraints
+    _hidden = ("theory_error", "seed", "given_alpha")
 
     def _shown_errors(self) -> dict[str, Array]:
         return {"log_psat": self["std_error"], "theory": self["theory_error"]}
 
     def _draw(self, canvas: "Canvas") -> None:
-        inputs = (self._load, "size", "margin", "seed")
+        inputs = (load_key(self), "size", "margin", "seed")
         for name, x, rows in canvas.curves(self, inputs, "log_psat"):
             found = self["log_psat"][rows], self["std_error"][rows]
             colour = canvas.points(x, *found, name or "simulation").get_color()
@@ -73,5 +73,4 @@ def simulate(
     given = {"margin": margin, "alpha": alpha, "size": size, "constraints": constraints}
     given.update(samples=samples, seed=seed, steps=steps, tolerance=tolerance)
     sweep = Sweep(_JOB, given, patterns=patterns(spectrum, ball))
-    load = "alpha" if constraints is None else "constraints"
-    return Simulation(sweep.run(threads, quiet), sweep.shape, _load=load)
+    return Simulation(sweep.run(threads, quiet), sweep.shape)

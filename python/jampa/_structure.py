@@ -83,7 +83,10 @@ class Structure(Result):
             canvas.titles("class, against the rest", "$-\\log_{10} p$")
         # So that the shuffles' 0.02 and a theory's 1e-200 are both in view.
         canvas.ax.set_yscale("symlog", linthresh=1, linscale=0.5)
-        canvas.ax.set_ylim(0, 2 * max(evidence[np.isfinite(evidence)].max(), 2))
+        top = 2 * max(evidence[np.isfinite(evidence)].max(), 2)
+        ticks = [0, *(step * 10**power for power in range(7) for step in (1, 2, 5))]
+        canvas.ax.set_yticks(ticks, map(str, ticks))
+        canvas.ax.set_ylim(0, top)
         self._mark_level(canvas)
 
     def _draw_curves(self, canvas: "Canvas", curves: dict[str, tuple[Array, Array]]) -> None:

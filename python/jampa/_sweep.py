@@ -12,6 +12,8 @@ from jampa._call import Call
 from jampa._native import ffi, lib
 from jampa._structs import Array, column, dtype_of, fields_of, view
 
+_NEVER_NONE = ("margin", "size")  # the library's default would be a wrong answer
+
 
 class Job:
     """The types and functions that the library names after one of its calls."""
@@ -43,7 +45,7 @@ class Job:
 
 def _allocate(ctype: Any, count: int) -> Any:
     # NumPy asks for huge pages, which spares a large sweep most of its page faults.
-    return ffi.from_buffer(ctype, np.zeros(count * ffi.sizeof(ctype.item), np.uint8))
+    return ffi.from_buffer(ctype, np.empty(count * ffi.sizeof(ctype.item), np.uint8))
 
 
 class Sweep:
@@ -64,7 +66,7 @@ class Sweep:
             elif value is not None:
                 setattr(first, name, value)
         for name, value in given.items():
-            if value is not None:
+            if value is not None or name in _NEVER_NONE:
                 value = fields[name].encode(value)
                 if type(value) is np.ndarray:
                     arrays[name] = value
@@ -100,6 +102,8 @@ class Sweep:
     def __getitem__(self, key: str) -> Array:
         if key in self.added:
             return self.added[key]
+        if key.startswith("given_"):  # an option that shares its name with a result
+            return column(self.options, key.removeprefix("given_"))
         is_result = self.results is not None and key in fields_of(self.job.results.item)
         return column(self.results if is_result else self.options, key)
 

@@ -13,7 +13,8 @@ typedef bool (*watch_listener)(watch *self, double fraction, double seconds);
 struct watch {
     jampa_call call;
     watch_listener listener;
-    double started, next_report;
+    double started, last_look, next_report;
+    int reports_to_skip;
     double offset, share; /* of the whole job, where it takes several calls */
     bool quiet, on_screen;
 };

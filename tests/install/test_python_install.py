@@ -1,0 +1,112 @@
+"""pip's install from git, and the self-contained wheel, each in a fresh environment.
+
+They share one compilation: pip caches the wheel that it builds from a commit.
+"""
+
+import json
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import h5py
+import numpy as np
+import pytest
+import scipy.io
+
+ROOT = Path(__file__).resolve().parents[2]
+
+# What every Linux with glibc has.
+SYSTEM_LIBRARY = re.compile(r"(ld-linux|lib(c|m|mvec|z|dl|rt|pthread|resolv|gcc_s|stdc\+\+)\.so)")
+
+
+def output(*words, **options):
+    words = [str(word) for word in words]
+    done = subprocess.run(words, capture_output=True, text=True, check=False, **options)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+@pytest.fixture(scope="module")
+def settings(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("outside")
+    clean = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+    clean.pop("PIP_NO_CACHE_DIR", None)
+    return {"cwd": folder, "env": clean | {"PIP_CACHE_DIR": str(folder / "cache")}}
+
+
+@pytest.fixture(scope="module")
+def address(tmp_path_factory):
+    """A repository of the files as they are now, committed or not."""
+    folder = tmp_path_factory.mktemp("repository")
+    git = ["git", "--git-dir", folder / ".git", "--work-tree", ROOT]
+    output("git", "init", folder)
+    output(*git, "add", "--all", cwd=ROOT)
+    output(*git, "-c", "user.name=test", "-c", "user.email=test@localhost", "commit", "-m", "test")
+    return f"git+{folder.as_uri()}@{output(*git, 'rev-parse', 'HEAD').strip()}"
+
+
+def install(name, source, settings, *flags):
+    """The bin folder of a new environment."""
+    programs = settings["cwd"] / name / "bin"
+    output(sys.executable, "-m", "venv", programs.parent)
+    output(programs / "pip", "install", *flags, source, **settings)
+    return programs
+
+
+@pytest.fixture(scope="module")
+def from_git(address, settings):
+    return install("from-git", address, settings)
+
+
+@pytest.fixture(scope="module")
+def from_wheel(address, settings, from_git):
+    wheel = output(ROOT / "scripts" / "wheel", "dist", address, **settings).strip()
+    assert re.search(r"jampa-[\d.]+-cp310-abi3-manylinux", wheel)
+    return install("from-wheel", wheel, settings, "--only-binary", ":all:")
+
+
+@pytest.fixture(params=["from_git", "from_wheel"])
+def programs(request):
+    return request.getfixturevalue(request.param)
+
+
+def test_main_job(programs, settings):
+    script = "import jampa; print(jampa.psat(-1.5, 40, steps=2).log_psat_per_n, jampa.__file__)"
+    rate, home = output(programs / "python", "-c", script, **settings).split()
+    assert float(rate) == pytest.approx(-0.088885546, abs=1e-9)
+    assert Path(home).is_relative_to(programs.parent)
+    job = ["psat", "--margin", -1.5, "--alpha", 40, "--steps", 2, "--format", "json"]
+    for command in ([programs / "jampa"], [programs / "python", "-m", "jampa"]):
+        assert json.loads(output(*command, *job, **settings))[0]["log_psat_per_n"] == float(rate)
+
+
+def test_readers_that_load_on_demand(programs, settings):
+    folder = settings["cwd"]
+    arrays = {"X": np.array([[1.0, 3], [3, 1], [3, 3]]), "y": np.array([0.0, 0, 1])}
+    np.savez(folder / "data.npz", **arrays)
+    scipy.io.savemat(folder / "data.mat", arrays)
+    with h5py.File(folder / "data.h5", "w") as file:
+        file.update(arrays)
+    for name in ("data.npz", "data.mat", "data.h5"):
+        assert "0.707106781" in output(programs / "jampa", "margin", name, **settings)
+
+
+def test_wheel_carries_its_libraries(from_wheel):
+    packages = next(from_wheel.parent.glob("lib/python*/site-packages"))
+    binaries = [packages / "jampa_command" / "jampa", *packages.glob("jampa*/*.so")]
+    assert len(binaries) == 5
+    assert (packages / "jampa" / "py.typed").exists()
+    for binary in binaries:
+        for name, path in re.findall(r"(\S+) => (\S+)", output("ldd", binary)):
+            assert SYSTEM_LIBRARY.match(name) or Path(path).is_relative_to(packages), name
+
+
+def test_missing_library_stops_pip_with_its_package(settings, tmp_path):
+    hidden = f"-DCMAKE_FIND_ROOT_PATH={tmp_path} -DCMAKE_FIND_ROOT_PATH_MODE_INCLUDE=ONLY"
+    words = [sys.executable, "-m", "pip", "wheel", "--no-deps", ROOT]
+    found = settings["env"] | {"CMAKE_ARGS": hidden}
+    done = subprocess.run(words, capture_output=True, text=True, cwd=tmp_path, env=found)
+    assert done.returncode != 0
+    assert re.search(r"sudo apt install .*libgsl-dev", done.stdout + done.stderr)

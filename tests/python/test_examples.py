@@ -1,0 +1,28 @@
+"""The Python examples run, and print what they should."""
+
+import runpy
+
+import pytest
+from matplotlib import pyplot
+
+from tests.cli.conftest import ROOT
+
+PRINTS = {
+    "finite_size": "sampled",
+    "separability": "Structured.",
+    "spin_glass": "2rsb",
+    "thresholds": "2526.293011",
+}
+
+
+@pytest.fixture(autouse=True)
+def in_a_folder_of_its_own(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    yield
+    pyplot.close("all")
+
+
+@pytest.mark.parametrize("name", PRINTS)
+def test_example(name, capsys):
+    runpy.run_path(str(ROOT / "examples" / f"{name}.py"), run_name="__main__")
+    assert PRINTS[name] in capsys.readouterr().out

@@ -1,0 +1,138 @@
+"""Results print, pickle, plot and go into pandas."""
+
+import copy
+import io
+import pickle
+import sys
+from functools import cache
+
+import matplotlib
+import numpy as np
+import pandas as pd
+import pytest
+from matplotlib import pyplot
+
+import jampa
+
+Y = np.arange(24) % 3
+X = np.random.default_rng(4).normal(size=(24, 12)) + 2 * np.eye(12)[Y]
+
+JOBS = {
+    "threshold": lambda: jampa.threshold(0.5),
+    "thresholds": lambda: jampa.threshold(np.linspace(-3, 0, 4)[:, None], steps=[0, 1, "full"]),
+    "steps": lambda: jampa.threshold(-2, steps=[0, 1, "full"]),
+    "order": lambda: jampa.threshold([-3, -2], steps=3, order_parameter=True),
+    "flat order": lambda: jampa.threshold(1, order_parameter=True),
+    "psat": lambda: jampa.psat([[0], [0.5]], np.linspace(0, 5, 41)),
+    "finite": lambda: jampa.psat(0.1, np.linspace(0.3, 4, 12), size=[[7], [30]]),
+    "simulate": lambda: jampa.simulate(0.5, size=5, constraints=[4, 8, 12], samples=200),
+    "ground state": lambda: jampa.ground_state([{p: 1} for p in range(2, 7)]),
+    "deviations": lambda: jampa.ground_state({3: 1}, energy=np.linspace(-2, -1.6, 9)),
+    "glass order": lambda: jampa.ground_state("3:5/7,16:2/7", order_parameter=True),
+    "margin": lambda: jampa.margin(X, Y == 1),
+    "margins": lambda: jampa.margin(X, Y),
+    "structure": lambda: jampa.structure(X, Y == 1, shuffles=99),
+    "structures": lambda: jampa.structure(X, Y, shuffles=99),
+    "curves": lambda: jampa.structure(X, Y == 1, shuffles=99, curves=True),
+    "classes' curves": lambda: jampa.structure(X, Y, shuffles=99, curves=True),
+    "capacity": lambda: jampa.capacity(X, Y, shuffles=1),
+    "layers": lambda: jampa.capacity({"input": X, "relu": X.clip(0)}, Y, shuffles=1),
+    "capacities": lambda: jampa.capacity(X, Y, margin=[0, 0.2, 0.5]),
+}
+
+
+@cache
+def computed(name):
+    return JOBS[name]()
+
+
+@pytest.fixture(params=JOBS)
+def result(request):
+    return computed(request.param)
+
+
+@pytest.fixture(autouse=True)
+def close_figures():
+    yield
+    pyplot.close("all")
+
+
+def test_pandas(result):
+    frame = result.to_frame()
+    assert frame.shape == (len(result), len(next(iter(result))))
+    pd.testing.assert_frame_equal(pd.DataFrame(result), frame, check_dtype=False)
+
+
+def test_pickle(result):
+    for other in (pickle.loads(pickle.dumps(result)), copy.deepcopy(result)):
+        assert type(other) is type(result)
+        assert repr(other) == repr(result)
+        for key in result.to_dict():
+            np.testing.assert_equal(getattr(other, key), getattr(result, key))
+
+
+def test_plot(result):
+    ax = pickle.loads(pickle.dumps(result)).plot()
+    assert ax.has_data()
+    assert ax.get_xlabel()
+
+
+def test_plot_has_a_curve_for_each_other_option():
+    result, (_, ax) = computed("thresholds"), pyplot.subplots()
+    assert result.plot(ax) is ax
+    names = [text.get_text() for text in ax.get_legend().get_texts()]
+    assert names == ["k = 0", "k = 1", "k = full"]
+    for line, values in zip(ax.lines, result.alpha_c.T, strict=True):
+        assert line.get_xydata().tolist() == np.column_stack([[-3, -2, -1, 0], values]).tolist()
+
+
+def test_plot_keeps_a_curve_whole_where_constraints_are_rounded():
+    assert [len(line.get_xdata()) for line in computed("finite").plot().lines] == [12, 12]
+    by_size = jampa.psat(0.1, [[0.55], [2.15]], size=range(3, 9)).plot()
+    assert [line.get_xdata().tolist() for line in by_size.lines] == 2 * [list(range(3, 9))]
+
+
+@pytest.mark.parametrize("count", [2, 3])
+def test_users_text_stays_text(count):
+    names = np.array([r"$\oops{$", "_hidden", "two\nlines\x1b"])[:count]
+    labels = names[Y % count]
+    for result in (jampa.margin(X, labels), jampa.capacity(X, labels)):
+        assert "\x1b" not in repr(result)
+        picture = io.StringIO()
+        with matplotlib.rc_context({"svg.fonttype": "none"}):
+            result.plot().figure.savefig(picture, format="svg")
+        for name in [r"$\oops{$", "_hidden", r"two\nlines\x1b"][:count]:
+            assert f">{name}<" in picture.getvalue()
+
+
+def test_plot_names_its_missing_package(monkeypatch):
+    monkeypatch.setitem(sys.modules, "matplotlib", None)
+    with pytest.raises(ImportError, match="pip install matplotlib"):
+        computed("threshold").plot()
+
+
+def test_only_right_digits_are_printed(command):
+    result = jampa.threshold(-1.5, tolerance=1e-4)
+    shown = repr(result).splitlines()[1].split()
+    assert shown == command.text("threshold", "--margin", -1.5, "--tolerance", 1e-4).split()[-7:]
+    assert shown[3] == f"{jampa.threshold(-1.5).alpha_c:.{len(shown[3]) - 3}f}"
+
+
+def test_long_tables_are_cut():
+    lines = repr(jampa.threshold(np.linspace(0, 1, 5000))).splitlines()
+    assert len(lines) == 22
+    assert "4,980 more rows" in lines[11]
+
+
+def test_no_rows():
+    result = jampa.threshold([])
+    assert (result.alpha_c.shape, list(result), len(repr(result).splitlines())) == ((0,), [], 1)
+
+
+def test_unknown_key_lists_the_keys():
+    result = computed("threshold")
+    assert "alpha_c" in dir(result)
+    with pytest.raises(AttributeError, match="alpha_c"):
+        _ = result.alpha
+    with pytest.raises(KeyError, match="alpha_c"):
+        result["alpha"]
