@@ -16,8 +16,10 @@
  * to rounding takes this many. Below 0 the search is given up sooner. */
 enum { CONVEX_ROUNDS = 2000, SEARCH_ROUNDS = 12 };
 
-/* Of the search at a negative margin, where 1 is what a data set gets. */
-static const double search_effort = 0.01;
+/* The search at a negative margin has an effort of 1, as a data set gets, from this many
+ * M(N + 40) on. Smaller instances are solved as often with proportionally less. */
+static const double full_effort_size = 2e5;
+static const double least_effort = 0.01;
 
 /* Indices, each at most once, in the order of their first arrival. */
 typedef struct {
@@ -223,8 +225,9 @@ static jampa_status solve_points(jp_trial *trial, uint64_t seed, const double *s
         }
         return JAMPA_OK;
     }
-    jp_overlap_options search = {
-        .goal = margin, .effort = search_effort, .seed = seed, .start = start};
+    double size = (double)(jp_hull_count(trial->hull) * (trial->ensemble->dimension + 40));
+    double effort = fmin(fmax(size / full_effort_size, least_effort), 1);
+    jp_overlap_options search = {.goal = margin, .effort = effort, .seed = seed, .start = start};
     double reached = -INFINITY;
     jampa_status status = jp_overlap_patterns(
         jp_hull_count(trial->hull), trial->ensemble->dimension, jp_hull_patterns(trial->hull),
