@@ -144,7 +144,8 @@ jampa_status jp_overlap_patterns(size_t count, size_t dimension, const double *p
     }
     if (status == JAMPA_OK) {
         jp_span span = jp_span_of_columns(&points);
-        double hull_effort = jp_overlap_is_exact(count, dimension) ? INFINITY : 0;
+        double hull_effort =
+            !options->search_only && jp_overlap_is_exact(count, dimension) ? INFINITY : 0;
         status = close_in(&record, &span, options, hull_effort, true, direction, call);
         memcpy(direction, record.direction, dimension * sizeof *direction);
         *margin = record.lower / points.scale;

@@ -10,6 +10,7 @@ typedef struct {
     double effort;       /* as in jampa_margin_options */
     uint64_t seed;       /* of the search */
     const double *start; /* null, or a direction to search from first; may be the output */
+    bool search_only;    /* jp_overlap_patterns builds no hull, even where that would be exact */
 } jp_overlap_options;
 
 /* Whether jp_overlap_patterns is exact at this size, and not just a lower bound. */

@@ -21,6 +21,7 @@ static const double least_log_psat = -700;
 
 /* The default: about a second's solving, at M·N² operations an instance, within these limits. */
 static const double default_operations = 1e10;
+static const double search_cost = 30; /* at a negative margin, relative to that */
 static const double most_default_samples = 10000;
 
 jampa_simulate_options jampa_simulate_defaults(void) {
@@ -119,8 +120,8 @@ static jampa_status measure(const jampa_simulate_options *options, jp_team *team
         result->method = JAMPA_METHOD_EXACT;
         return JAMPA_OK;
     }
-    double affordable =
-        default_operations / (double)(ensemble.constraints * ensemble.width * ensemble.dimension);
+    double affordable = default_operations / (options->margin < 0 ? search_cost : 1) /
+                        (double)(ensemble.constraints * ensemble.width * ensemble.dimension);
     size_t samples = options->samples ? (size_t)options->samples
                                       : (size_t)fmin(affordable, most_default_samples);
     result->method = jp_trial_is_exact(&ensemble) ? JAMPA_METHOD_SAMPLED : JAMPA_METHOD_LOWER_BOUND;

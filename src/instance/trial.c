@@ -21,6 +21,9 @@ enum { CONVEX_ROUNDS = 2000, SEARCH_ROUNDS = 12 };
 static const double full_effort_size = 2e5;
 static const double least_effort = 0.01;
 
+/* In more dimensions a hull takes milliseconds, too long for each of a million trials. */
+enum { HULL_DIMENSIONS = 5 };
+
 /* Indices, each at most once, in the order of their first arrival. */
 typedef struct {
     size_t count;
@@ -68,10 +71,12 @@ static size_t slots_for(const jp_ensemble *ensemble) {
 }
 
 bool jp_trial_is_exact(const jp_ensemble *ensemble) {
-    return ensemble->margin >= 0 ||
-           (ensemble->axes == 0 &&
-            (ensemble->constraints <= ensemble->dimension ||
-             jp_overlap_is_exact(ensemble->constraints, ensemble->dimension)));
+    if (ensemble->margin >= 0 || ensemble->axes > 0) {
+        return ensemble->margin >= 0;
+    }
+    return ensemble->constraints <= ensemble->dimension ||
+           (ensemble->dimension <= HULL_DIMENSIONS &&
+            jp_overlap_is_exact(ensemble->constraints, ensemble->dimension));
 }
 
 jp_trial *jp_trial_new(const jp_ensemble *ensemble) {
@@ -227,7 +232,11 @@ static jampa_status solve_points(jp_trial *trial, uint64_t seed, const double *s
     }
     double size = (double)(jp_hull_count(trial->hull) * (trial->ensemble->dimension + 40));
     double effort = fmin(fmax(size / full_effort_size, least_effort), 1);
-    jp_overlap_options search = {.goal = margin, .effort = effort, .seed = seed, .start = start};
+    jp_overlap_options search = {.goal = margin,
+                                 .effort = effort,
+                                 .seed = seed,
+                                 .start = start,
+                                 .search_only = !jp_trial_is_exact(trial->ensemble)};
     double reached = -INFINITY;
     jampa_status status = jp_overlap_patterns(
         jp_hull_count(trial->hull), trial->ensemble->dimension, jp_hull_patterns(trial->hull),
