@@ -16,7 +16,9 @@ def exact_law(bench: Bench) -> list[Line]:
         return bench.seconds("psat", "--margin", margin, "--size", size, "--alpha", 2)
 
     job = "`psat --margin 0.1 --size 200 --constraints 400`"
-    lines = [faster(job, seconds(200, 0.1), "baseline", bench.baseline("finite", 200, 400, 0.1), 1000)]
+    lines = [
+        faster(job, seconds(200, 0.1), "baseline", bench.baseline("finite", 200, 400, 0.1), 1000)
+    ]
     for margin in (0.1, 1e-6):
         job = f"`psat --margin {margin} --size 1000000 --alpha 2`"
         lines.append(costs(job, seconds(10**6, margin), "size 1000", seconds(1000, margin), 1000))

@@ -52,7 +52,8 @@ static void report(invocation *run, const void *options, const void *result) {
     const jampa_simulate_result *found = result;
     put_integer(run->table, "constraints", found->constraints);
     put_exact(run->table, "alpha", found->alpha);
-    put_estimate(run->table, "log_psat", found->log_psat, found->std_error);
+    /* One more digit than is sure, or it could not be compared with the theory. */
+    put_estimate(run->table, "log_psat", found->log_psat, found->std_error / 10);
     put_error(run->table, "std_error", found->std_error);
     put_estimate(run->table, "theory", found->theory, found->theory_error);
     put_text(run->table, "theory_method", jampa_method_name(found->theory_method));

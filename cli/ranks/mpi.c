@@ -10,10 +10,15 @@
 
 enum { WRITER = 0 };
 
+/* The vote of a rank that has finished. One that fails alone, say for want of a file on its node,
+ * must not leave the others waiting. */
+enum { LEAVING = JAMPA_FAILED + 1 };
+
 /* A rank that waits sleeps between polls. MPI would spin, on a core that others' threads want. */
 static const struct timespec nap = {.tv_nsec = 200000};
 
 static jampa_team team;
+static bool disbanded;
 
 static void reduce(void *values, size_t count, MPI_Datatype type, MPI_Op operation) {
     MPI_Request request;
@@ -37,7 +42,16 @@ void ranks_start(void) {
     team.sum = sum;
 }
 
+static int worst_vote(int vote) {
+    if (!disbanded) {
+        reduce(&vote, 1, MPI_INT, MPI_MAX);
+        disbanded = vote == LEAVING;
+    }
+    return disbanded ? LEAVING : vote;
+}
+
 void ranks_finish(void) {
+    (void)worst_vote(LEAVING);
     MPI_Finalize();
 }
 
@@ -46,8 +60,12 @@ bool ranks_is_writer(void) {
 }
 
 jampa_status ranks_agree(jampa_status status) {
-    int worst = (int)status;
-    reduce(&worst, 1, MPI_INT, MPI_MAX);
+    int worst = worst_vote((int)status);
+    if (worst == LEAVING) {
+        return complain(
+            JAMPA_FAILED,
+            "another rank stopped early: check that every node can read the input files");
+    }
     return (jampa_status)worst;
 }
 

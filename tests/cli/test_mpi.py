@@ -16,9 +16,10 @@ def on_ranks(jampa):
     if not (program.exists() and launcher):
         pytest.skip("needs MPI, and a build with -DJAMPA_MPI=ON")
 
-    def start(ranks, words):
+    def start(ranks, words, *other_rank):
         return subprocess.Popen(
-            [launcher, "-hosts", "127.0.0.1", "-n", str(ranks), program, *words.split()],
+            [launcher, "-hosts", "127.0.0.1", "-n", str(ranks), program, *words.split()]
+            + ([":", "-n", "1", program, *other_rank] if other_rank else []),
             cwd=jampa.folder,
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
@@ -55,8 +56,19 @@ def test_bad_input_is_told_once(on_ranks):
     assert errors == "jampa: alpha is -1; give one from 0 to 1e+20\n"
 
 
+def test_a_rank_that_fails_alone_ends_the_job(jampa, on_ranks):
+    (jampa.folder / "here.txt").write_text("1\n2\n")
+    words = "psat --margin 0 --alpha 3 --spectrum"
+    job = on_ranks(1, f"{words} here.txt", *words.split(), "missing.txt")
+    _, errors = job.communicate(timeout=60)
+    assert job.returncode != 0
+    assert "another rank stopped early" in errors
+
+
 def test_an_interrupted_run_keeps_its_rows(jampa, on_ranks):
-    job = on_ranks(2, "simulate --margin 0 --size 30 --constraints 20,600 --samples 100 --output a.csv")
+    job = on_ranks(
+        2, "simulate --margin 0 --size 30 --constraints 20,600 --samples 100 --output a.csv"
+    )
     partial = jampa.folder / "a.csv.partial"
     deadline = time.monotonic() + 60
     while not (partial.exists() and partial.read_text().count("\n") == 2):
