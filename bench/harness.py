@@ -127,7 +127,9 @@ class Bench:
         seconds, failed = {}, []
         for job in jobs:
             try:
-                seconds[job] = self.seconds(*job.split(), runs=3)
+                seconds[job] = self.seconds(*job.split(), runs=1)
+                if seconds[job] < BUDGET_SECONDS:
+                    seconds[job] = min(seconds[job], self.seconds(*job.split(), runs=2))
             except subprocess.CalledProcessError:
                 failed.append(f"`{job}`")
         count = f"{len(failed)} of {len(jobs)}"
