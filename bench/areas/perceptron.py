@@ -59,11 +59,12 @@ def sweep(bench: Bench) -> list[Line]:
     job = ("threshold", "--margin", SWEEP)
     margins = [row["margin"] for row in bench.rows(*job)]
     singles = sum(bench.seconds("threshold", "--margin", margin, runs=2) for margin in margins)
-    one, two = (bench.seconds(*job, threads=threads, runs=3) for threads in (1, 2))
-    return [
-        costs("A sweep of 100 thresholds", one, "100 single runs", singles, 0.5),
-        faster("The same on two threads", two, "one thread", one, 1.7),
-    ]
+    one = bench.seconds(*job, runs=3)
+    lines = [costs("A sweep of 100 thresholds", one, "100 single runs", singles, 0.5)]
+    if not bench.cpu_time:
+        two = bench.seconds(*job, threads=2, runs=3)
+        lines.append(faster("The same on two threads", two, "one thread", one, 1.7))
+    return lines
 
 
 def memory(bench: Bench) -> list[Line]:
