@@ -116,14 +116,14 @@ static bool merge(key *keys, size_t count, size_t rows, categories *out) {
 
 bool categories_make(const array *labels, categories *out, const report *to) {
     size_t rows = labels->rows;
-    if (rows > INT_MAX) {
-        return REFUSE(to, "there are %zu rows, and the limit is %d", rows, INT_MAX);
+    if (rows == 0 || rows > INT_MAX) {
+        return REFUSE(to, "there are %zu rows; give from 1 to %d", rows, INT_MAX);
     }
     key *keys = calloc(rows, sizeof *keys);
     size_t count = 0;
     *out = (categories){.of_row = calloc(rows, sizeof(int32_t))};
     bool done = ((keys && out->of_row) || NO_MEMORY(to)) &&
-                collect(labels, keys, &count, out->of_row, to) &&
+                collect(labels, keys, &count, out->of_row, to) && count > 0 &&
                 (merge(keys, count, rows, out) || NO_MEMORY(to));
     free(keys);
     return done;

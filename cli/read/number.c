@@ -45,22 +45,28 @@ static double power_of_two(long exponent) {
     return value;
 }
 
-/* Appends a run of digits to `digits`, eight at a time where it can. It may wrap around. */
-static inline const char *scan_digits(const char *at, uint64_t *digits) {
+/* Both append a run of digits to `digits`, which may wrap around. A whole part is short. */
+static inline const char *scan_whole(const char *at, uint64_t *digits) {
+    for (; is_digit(*at); at++) {
+        *digits = *digits * 10 + (uint64_t)(*at - '0');
+    }
+    return at;
+}
+
+/* Up to eight at a time, with no branch on how many. */
+static inline const char *scan_fraction(const char *at, uint64_t *digits) {
     const uint64_t ones = 0x0101010101010101;
-    for (;; at += 8) {
+    for (int count = 8; count == 8; at += count) {
         uint64_t word;
         memcpy(&word, at, sizeof word);
         word = le64toh(word) ^ ('0' * ones);
-        if ((word | (word + 6 * ones)) & (0xf0 * ones)) {
-            break;
-        }
+        uint64_t others = (word | (word + 6 * ones)) & (0xf0 * ones);
+        count = others ? __builtin_ctzll(others) / 8 : 8;
+        word = word << (32 - 4 * count) << (32 - 4 * count); /* a shift by 64 is undefined */
         word = (word * 10 + (word >> 8)) & 0x00ff00ff00ff00ff;
         word = (word * 100 + (word >> 16)) & 0x0000ffff0000ffff;
-        *digits = *digits * 100000000 + ((word * 10000 + (word >> 32)) & 0xffffffff);
-    }
-    for (; is_digit(*at); at++) {
-        *digits = *digits * 10 + (uint64_t)(*at - '0');
+        word = (word * 10000 + (word >> 32)) & 0xffffffff;
+        *digits = *digits * (FIVES[count] << count) + word;
     }
     return at;
 }
@@ -99,7 +105,8 @@ static double scale_exactly(uint64_t digits, long exponent) {
     return (double)(int64_t)quotient * power_of_two(exponent - shift);
 }
 
-static bool convert_slowly(const char *start, size_t length, char mark, double *value) {
+__attribute__((noinline)) static bool convert_slowly(const char *start, size_t length, char mark,
+                                                     double *value) {
     char copy[LONGEST_NUMBER];
     if (length >= sizeof copy) {
         return false;
@@ -123,12 +130,12 @@ static long leading_zeros(const char *at, char mark) {
 const char *scan_number(const char *text, char mark, double *value) {
     const char *start = text + is_sign(*text);
     uint64_t digits = 0;
-    const char *at = scan_digits(start, &digits);
+    const char *at = scan_whole(start, &digits);
     long count = at - start;
     long exponent = 0;
     if (*at == mark) {
         const char *fraction = at + 1;
-        at = scan_digits(fraction, &digits);
+        at = scan_fraction(fraction, &digits);
         exponent = fraction - at;
         count -= exponent;
     }
@@ -140,7 +147,8 @@ const char *scan_number(const char *text, char mark, double *value) {
         (count > EXACT_DIGITS && count - leading_zeros(start, mark) > EXACT_DIGITS)) {
         return convert_slowly(text, (size_t)(at - text), mark, value) ? at : NULL;
     }
-    *value = scale_exactly(digits, exponent) * (double)(1 - 2 * (*text == '-'));
+    static const double signs[] = {1, -1}; /* a conditional would be a branch */
+    *value = scale_exactly(digits, exponent) * signs[*text == '-'];
     return at;
 }
 

@@ -177,7 +177,7 @@ char *field_next(char **at, char separator) {
         out--;
     }
     *out = '\0';
-    return field + strspn(field, " \t");
+    return skip_padding(field, '\0');
 }
 
 bool fields_split(const char *text, char separator, field_list *out, const report *to) {

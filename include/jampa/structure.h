@@ -44,15 +44,15 @@ typedef struct jampa_structure_test {
 } jampa_structure_test;
 
 typedef struct jampa_structure_result {
-    int32_t positive; /* a class; JAMPA_REST in the verdict on all classes */
-    int32_t negative; /* a class, or JAMPA_REST */
-    double margin;    /* as jampa_margin gives it */
-    bool separable;
+    int32_t positive;     /* a class; JAMPA_REST in the verdict on all classes */
+    int32_t negative;     /* a class, or JAMPA_REST */
+    double margin;        /* as jampa_margin gives it */
     double loss;          /* soft-margin loss: 0 for a perfect fit, 1 for none */
     double shuffled_loss; /* its mean over the shuffles */
     int64_t shuffles;
-    jampa_shuffling shuffling;
     jampa_structure_test tests[JAMPA_NULL_COUNT];
+    jampa_shuffling shuffling;
+    bool separable;
     bool structured; /* the verdict's p is below 0.05 */
 } jampa_structure_result;
 

@@ -55,7 +55,7 @@ static jampa_status open_study(jp_study *study, jampa_call *call) {
     const jampa_data *data = study->data;
     size_t classes = count_classes(data);
     study->comparisons = classes > 2 ? classes : 1;
-    study->class_sizes = calloc(classes, sizeof(size_t));
+    study->class_sizes = calloc(study->comparisons + 1, sizeof(size_t));
     study->margins = calloc(study->comparisons, sizeof *study->margins);
     study->weights = calloc(study->comparisons * data->columns, sizeof(double));
     if (!jp_design_make(data, study->options->groups, &study->design) || !study->class_sizes ||

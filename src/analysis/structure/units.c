@@ -9,14 +9,14 @@
 
 /* Taking a row of the stratum off first leaves a constant column at exactly 0. */
 static void add_rows(const jampa_data *data, const jp_design *design, const size_t *origins,
-                     jp_units *cloud, size_t *sizes) {
+                     bool centred, jp_units *cloud, size_t *sizes) {
     for (size_t row = 0; row < data->rows; row++) {
         size_t unit = design->unit_of_row[row];
         const double *in = data->features + row * data->columns;
-        const double *origin = origins ? data->features + origins[unit] * data->columns : NULL;
+        const double *origin = data->features + origins[unit] * data->columns;
         double *out = cloud->values + unit * cloud->columns;
         for (size_t j = 0; j < cloud->columns; j++) {
-            out[j] += origin ? in[j] - origin[j] : in[j];
+            out[j] += centred ? in[j] - origin[j] : in[j];
         }
         sizes[unit]++;
     }
@@ -94,7 +94,7 @@ jampa_status jp_units_make(const jampa_data *data, const jp_design *design, bool
     }
     size_t *origins = sizes + design->units;
     choose_origins(data, design, origins);
-    add_rows(data, design, centred ? origins : NULL, cloud, sizes);
+    add_rows(data, design, origins, centred, cloud, sizes);
     free(sizes);
     for (size_t stratum = 0; centred && stratum < design->strata; stratum++) {
         size_t first = design->starts[stratum];
