@@ -79,11 +79,15 @@ static bool is_settled(const solve *s) {
 }
 
 static jampa_status separate(solve *s, bool from_gram, const double *guess, jampa_call *call) {
+    size_t listed = 0;
+    for (size_t i = 0; from_gram && guess && i < s->points.count; i++) {
+        listed += isfinite(guess[i]);
+    }
     jp_polyhedron polyhedron;
     jp_goal goal = {.level = 1, .lifted = from_gram};
     jp_points_middle(&s->points, s->record.scratch);
     jampa_status status =
-        jp_polyhedron_init(&polyhedron, &s->points, from_gram)
+        jp_polyhedron_init(&polyhedron, &s->points, from_gram, listed)
             ? jp_polyhedron_start(&polyhedron, &goal, s->record.scratch, guess, call)
             : JAMPA_NO_MEMORY;
     status = status == JAMPA_OK ? jp_polyhedron_project(&polyhedron, call) : status;

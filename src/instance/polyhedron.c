@@ -14,9 +14,10 @@ enum {
     MAX_IDLE_ROUNDS = 6 /* with no new member: each only mends the rounding of the last */
 };
 
-bool jp_polyhedron_init(jp_polyhedron *polyhedron, const jp_points *points, bool from_gram) {
+bool jp_polyhedron_init(jp_polyhedron *polyhedron, const jp_points *points, bool from_gram,
+                        size_t expected) {
     *polyhedron = (jp_polyhedron){0};
-    if (!jp_working_set_init(&polyhedron->set, points, from_gram)) {
+    if (!jp_working_set_init(&polyhedron->set, points, from_gram, expected)) {
         return false;
     }
     size_t width = jp_lanes_up(points->dimension);

@@ -18,8 +18,9 @@ typedef struct {
     jp_twofold_vector sum, weights; /* by column and by position, for the dual bound */
 } jp_polyhedron;
 
-/* Release it even if this fails. */
-bool jp_polyhedron_init(jp_polyhedron *polyhedron, const jp_points *points, bool from_gram);
+/* As jp_working_set_init. */
+bool jp_polyhedron_init(jp_polyhedron *polyhedron, const jp_points *points, bool from_gram,
+                        size_t expected);
 void jp_polyhedron_release(jp_polyhedron *polyhedron);
 
 /* Starts afresh, from the points that the direction `near` does worst on, or from `guess`

@@ -170,7 +170,7 @@ jampa_status jp_search(jp_record *record, const jp_span *span, const jp_overlap_
                 .best = -INFINITY};
     jampa_status status = JAMPA_NO_MEMORY;
     if (s.anneal && s.x &&
-        (!s.plan.climb || jp_polyhedron_init(&s.polytope, record->points, from_gram))) {
+        (!s.plan.climb || jp_polyhedron_init(&s.polytope, record->points, from_gram, 0))) {
         s.best_x = s.x + dimension;
         s.w = s.best_x + dimension;
         s.scratch = s.w + dimension;

@@ -14,14 +14,14 @@
 /* A point takes part while its gradient exceeds the support's by less than this share of the mean.
  */
 static const double NEARLY = 0.25;
-static const double KEPT = 0.15;
+static const double KEPT = 0.1; /* likewise, for the working set */
 /* A support that stays this many times the dimension means that the points are far from separable.
  */
 static const double BROAD = 2.2;
 static const double SHRINKING = 0.97, SHORT = 0.02;
 static const double VANISHED = 1e-4; /* of the first |w|: the origin is in the hull, or nearly */
 static const double EASING = 0.95;   /* of the curvature, at each step, until it proves too low */
-enum { STEPS_A_ROUND = 10, MAX_ROUNDS = 40, SMALLEST = 140, TALLEST = 12 };
+enum { STEPS_A_ROUND = 10, FEW_CHANGES = 30, MAX_ROUNDS = 40, SMALLEST = 140, TALLEST = 12 };
 
 typedef struct {
     jp_coarse coarse;
@@ -183,7 +183,7 @@ static jampa_status descend(descent *d, double *guess, jampa_call *call) {
         if (!jp_carry_on(call, 0)) {
             return JAMPA_CANCELLED;
         }
-        /* A step costs about as much as a change of the face will. */
+
         double length = cblas_dnrm2((int)dimension, d->w_now, 1);
         size_t support = 0;
         for (size_t k = 0; k < d->count; k++) {
@@ -194,8 +194,8 @@ static jampa_status descend(descent *d, double *guess, jampa_call *call) {
             return JAMPA_INACCURATE;
         }
         support_before = support;
-        bool settled =
-            support <= points->live_columns + points->sides && d->changes < STEPS_A_ROUND;
+        /* A step costs about as much as a change of the face will, and most changes are undone. */
+        bool settled = support <= points->live_columns + points->sides && d->changes < FEW_CHANGES;
         if (settled || length < VANISHED * first_length) {
             break;
         }

@@ -65,7 +65,7 @@ static jampa_status lift_mean(jp_record *record, jp_polyhedron *cone, size_t sid
 jampa_status jp_touching_direction(jp_record *record, bool from_gram, jampa_call *call) {
     jp_polyhedron cone;
     jampa_status status =
-        jp_polyhedron_init(&cone, record->points, from_gram) ? JAMPA_OK : JAMPA_NO_MEMORY;
+        jp_polyhedron_init(&cone, record->points, from_gram, 0) ? JAMPA_OK : JAMPA_NO_MEMORY;
     for (size_t side = 0;
          side < record->points->sides && status == JAMPA_OK && !jp_record_is_exact(record);
          side++) {

@@ -9,7 +9,7 @@
 #include <string.h>
 
 enum {
-    COLUMNS_A_PRODUCT = 256,
+    COLUMNS_A_PRODUCT = 128,
     TILE = 16,
     FEW_SUSPECTS = 30, /* more mean that the Gram matrix has too few digits for this data */
     SPARE_SLOTS = 60,
@@ -25,8 +25,10 @@ static size_t slots_for(const jp_points *points) {
     return jp_fewer(points->count + 1, (roomy > tight ? roomy : tight) + SPARE_SLOTS);
 }
 
-bool jp_working_set_init(jp_working_set *set, const jp_points *points, bool from_gram) {
+bool jp_working_set_init(jp_working_set *set, const jp_points *points, bool from_gram,
+                         size_t expected) {
     size_t capacity = slots_for(points);
+    capacity = expected ? jp_fewer(capacity, expected + expected / 32 + SPARE_SLOTS) : capacity;
     size_t dimension = points->dimension;
     size_t stored = capacity * (from_gram ? capacity : dimension);
     *set = (jp_working_set){.points = points,

@@ -35,8 +35,9 @@ typedef struct {
     double *store; /* the members' Gram matrix, or their points */
 } jp_working_set;
 
-/* Release the set even if this fails. */
-bool jp_working_set_init(jp_working_set *set, const jp_points *points, bool from_gram);
+/* `expected`, unless 0, is about how many members will do. Release the set even if this fails. */
+bool jp_working_set_init(jp_working_set *set, const jp_points *points, bool from_gram,
+                         size_t expected);
 void jp_working_set_release(jp_working_set *set);
 
 /* Starts afresh with the points of highest priority. If `weighted`, the positive priorities are
