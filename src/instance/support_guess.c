@@ -11,12 +11,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A point takes part while its gradient exceeds the support's by less than this share of the mean.
- */
+/* A point takes part while its gradient's excess is under this share of the mean excess. */
 static const double NEARLY = 0.25;
 static const double KEPT = 0.1; /* likewise, for the working set */
-/* A support that stays this many times the dimension means that the points are far from separable.
- */
+/* Points are far from separable if the support stays broad, in dimensions, while w gets short. */
 static const double BROAD = 2.2;
 static const double SHRINKING = 0.97, SHORT = 0.02;
 static const double VANISHED = 1e-4; /* of the first |w|: the origin is in the hull, or nearly */
@@ -201,9 +199,7 @@ static jampa_status descend(descent *d, double *guess, jampa_call *call) {
         }
     }
     for (size_t i = 0; i < points->count; i++) {
-        /* No two may tie, since the working set takes equal ranks for copies. */
-        double rank = guess[i] > -KEPT ? guess[i] - DBL_EPSILON * (double)i : -INFINITY;
-        guess[i] = guess[i] > 0 ? guess[i] : rank;
+        guess[i] = guess[i] > -KEPT ? guess[i] : -INFINITY;
     }
     return JAMPA_OK;
 }

@@ -191,8 +191,35 @@ static jampa_status mend_gram(jp_working_set *set, size_t count, size_t fresh) {
     return JAMPA_OK;
 }
 
-/* Puts up to `most` outside points with the highest values above `least` in set->chosen. Equal
- * values count once, or copies of one row could take every slot. */
+/* A number, never 0, that copies of a point share. A collision only delays a point by a round. */
+static size_t fingerprint(const jp_working_set *set, size_t point) {
+    uint64_t hash = 0;
+    jp_points_load(set->points, point, 0, set->points->dimension, set->z);
+    for (size_t l = 0; l < set->points->dimension; l++) {
+        uint64_t bits = 0;
+        memcpy(&bits, set->z + l, sizeof bits);
+        hash = (hash ^ bits ^ (hash >> 32U)) * 0x9e3779b97f4a7c15U + 1;
+    }
+    return (size_t)(hash | 1U);
+}
+
+/* Whether a point is among the chosen ones of equal value, from `place` on. Their fingerprints are
+ * made when first needed, and kept in set->slots. */
+static bool is_copy(jp_working_set *set, const double *values, size_t point, size_t place,
+                    size_t count) {
+    size_t own = 0;
+    for (size_t k = place; k < count && values[set->chosen[k]] == values[point]; k++) {
+        own = own ? own : fingerprint(set, point);
+        set->slots[k] = set->slots[k] ? set->slots[k] : fingerprint(set, set->chosen[k]);
+        if (set->slots[k] == own) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Puts up to `most` outside points with the highest values above `least` in set->chosen. Copies
+ * count once, or one row could take every slot. */
 static size_t choose(jp_working_set *set, const double *values, double least, size_t most) {
     size_t *chosen = set->chosen;
     size_t count = 0;
@@ -207,10 +234,13 @@ static size_t choose(jp_working_set *set, const double *values, double least, si
             place = after ? middle + 1 : place;
             end = after ? end : middle;
         }
-        if (place == count || values[chosen[place]] < values[i]) {
+        if (!is_copy(set, values, i, place, count)) {
             count += count < most;
             memmove(chosen + place + 1, chosen + place, (count - 1 - place) * sizeof *chosen);
+            memmove(set->slots + place + 1, set->slots + place,
+                    (count - 1 - place) * sizeof *chosen);
             chosen[place] = i;
+            set->slots[place] = 0;
             least = count == most ? values[chosen[count - 1]] : least;
         }
     }

@@ -189,6 +189,19 @@ TEST(the_bounds_meet_however_many_columns_there_are) {
     assert_close(result.upper, 100.0, 1e-12);
 }
 
+TEST(copies_of_orthogonal_points_all_tie) {
+    const size_t columns = 150;
+    jampa_data data = {10 * columns, columns, x, classes};
+    memset(x, 0, data.rows * columns * sizeof *x);
+    for (size_t i = 0; i < data.rows; i++) {
+        x[i * columns + i % columns] = 1;
+        classes[i] = (int32_t)(i % 2);
+    }
+    jampa_margin_result result = solve(&data, true);
+    assert_close(result.margin, 1 / sqrt((double)columns), 1e-13);
+    assert_int_equal(result.support, columns);
+}
+
 TEST(regular_polytopes_have_their_known_inradius) {
     for (size_t d = 1; d <= 12; d++) {
         memset(x, 0, 2 * d * d * sizeof *x);
@@ -204,12 +217,13 @@ TEST(regular_polytopes_have_their_known_inradius) {
 
 /* In a plane the best direction is normal to the line through some two points. */
 TEST(negative_margins_in_a_plane_match_trying_every_pair) {
+    enum { ROWS = 70 };
     for (uint64_t trial = 0; trial < 60; trial++) {
-        jampa_data data = draw(trial, 70, 2, 1, false);
+        jampa_data data = draw(trial, ROWS, 2, 1, false);
         double best = -INFINITY;
-        for (size_t pair = 0; pair < data.rows * data.rows; pair++) {
-            const double *a = x + 2 * (pair / data.rows);
-            const double *b = x + 2 * (pair % data.rows);
+        for (size_t pair = 0; pair < (size_t)ROWS * ROWS; pair++) {
+            const double *a = x + 2 * (pair / ROWS);
+            const double *b = x + 2 * (pair % ROWS);
             double least[] = {INFINITY, INFINITY};
             for (size_t i = 0; i < data.rows && a != b; i++) {
                 double height = (x[2 * i] * (a[1] - b[1]) - x[2 * i + 1] * (a[0] - b[0])) /
@@ -311,6 +325,7 @@ int main(void) {
         cmocka_unit_test(a_nearly_empty_direction_makes_the_margin_exactly_zero),
         cmocka_unit_test(columns_of_wildly_different_scale_keep_every_digit),
         cmocka_unit_test(the_bounds_meet_however_many_columns_there_are),
+        cmocka_unit_test(copies_of_orthogonal_points_all_tie),
         cmocka_unit_test(regular_polytopes_have_their_known_inradius),
         cmocka_unit_test(negative_margins_in_a_plane_match_trying_every_pair),
         cmocka_unit_test(the_local_search_finds_the_exact_facet_in_six_dimensions),
