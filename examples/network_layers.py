@@ -1,10 +1,8 @@
 """How a small network untangles handwritten digits, layer by layer.
 
 The images are Alpaydin and Kaynak's "Optical Recognition of Handwritten Digits" (UCI Machine
-Learning Repository), as scikit-learn ships them. Give a file name to save the plot.
+Learning Repository), as scikit-learn ships them.
 """
-
-import sys
 
 import numpy as np
 from matplotlib import pyplot
@@ -35,5 +33,4 @@ print(f"Capacity grows {found.capacity[-1] / found.capacity[0]:.1f} times throug
 figure, panels = pyplot.subplots(1, 3, figsize=(11, 3.4), layout="constrained")
 for panel, measure in zip(panels, ("capacity", "radius", "dimension"), strict=True):
     found.plot(panel, show=measure)
-if len(sys.argv) > 1 and sys.argv[1].endswith((".png", ".svg", ".pdf")):
-    figure.savefig(sys.argv[1], dpi=110)
+figure.savefig("network_layers.png", dpi=110)

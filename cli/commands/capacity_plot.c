@@ -57,10 +57,16 @@ void plot_capacity_row(invocation *run, row_kind kind, const char *layer) {
     } else if (kind != ROW_CLASS) {
         plot->x.label = layer ? "layer" : "margin σ";
         found.x = layer ? figure_category(plot, layer) : arg_number(run, "margin");
+        char true_name[NAME_SIZE];
+        memcpy(true_name, name, sizeof name);
         if (arg_int(run, "shuffles") > 0) {
-            add_to_name(name, NULL, kind == ROW_SET ? "true labels" : "shuffled labels");
+            add_to_name(true_name, NULL, "true labels");
         }
-        series_add(figure_series(plot, name, kind == ROW_SET ? STYLE_LINE : STYLE_POINTS), found.x,
-                   found.y, found.error);
+        series *line = figure_series(plot, true_name, STYLE_LINE); /* first in the legend */
+        if (kind == ROW_CONTROL) {
+            add_to_name(name, NULL, "shuffled labels");
+            line = figure_series(plot, name, STYLE_POINTS);
+        }
+        series_add(line, found.x, found.y, found.error);
     }
 }

@@ -205,7 +205,8 @@ static void write_frame(FILE *stream, const figure *plot) {
                   terminal_for(plot->path), plot->legend ? plot->legend : "outside right top");
     (void)fputs("set minussign\nset border 3\nset tics nomirror out scale 0.6,0.3\n"
                 "set grid lt 1 lw 0.5 lc rgb '#e6e6e6'\nset key samplen 2 spacing 1.15\n"
-                "set boxwidth 0.7 relative\nset errorbars 0.6\n",
+                "set boxwidth 0.7 relative\nset errorbars 0.6\n"
+                "set pointintervalbox 1e-6\n" /* or a bar blanks out its own point */,
                 stream);
     if (plot->series_count == 1 && !plot->series[0].name[0]) {
         (void)fputs("unset key\n", stream);

@@ -63,6 +63,7 @@ class Capacity(Result):
     estimate: Any
 
     _errors: ClassVar = _MEASURES
+    _sampled = True
     _hidden = ("kind", "saturated")
     _swept: Sequence[str]
 

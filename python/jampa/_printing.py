@@ -18,11 +18,11 @@ def legible(value: Any) -> str:
     return "".join(c if c.isprintable() else repr(c)[1:-1] for c in str(value))
 
 
-def _cell(key: str, value: Any, error: float | None) -> str:
+def _cell(key: str, value: Any, error: float | None, sampled: bool) -> str:
     if value is None or (isinstance(value, float) and math.isnan(value)):
         return "-"
     if error is not None:
-        numeral = lib.sure_numeral(value, error)
+        numeral = (lib.sampled_numeral if sampled else lib.sure_numeral)(value, error)
     elif key.endswith("error"):
         numeral = lib.error_numeral(value)
     else:
@@ -30,7 +30,7 @@ def _cell(key: str, value: Any, error: float | None) -> str:
     return text_of(numeral.text)
 
 
-def table(columns: Mapping[str, Array], errors: Mapping[str, Array]) -> str:
+def table(columns: Mapping[str, Array], errors: Mapping[str, Array], sampled: bool = False) -> str:
     count = len(next(iter(columns.values())))
     is_cut = count > _MOST_ROWS
     ends = [*range(_ROWS_AT_EACH_END), *range(count - _ROWS_AT_EACH_END, count)]
@@ -39,7 +39,9 @@ def table(columns: Mapping[str, Array], errors: Mapping[str, Array]) -> str:
     for key, values in columns.items():
         error = errors.get(key)
         cells = [key]
-        cells += (_cell(key, values.item(i), None if error is None else error[i]) for i in rows)
+        cells += (
+            _cell(key, values.item(i), None if error is None else error[i], sampled) for i in rows
+        )
         width = max(map(len, cells))
         pad = str.rjust if values.dtype.kind in "iuf" else str.ljust
         padded.append([pad(cell, width) for cell in cells])

@@ -50,6 +50,7 @@ class Result:
 
     # For printing: each estimate's column, and the column of its absolute error.
     _errors: ClassVar[Mapping[str, str]] = {}
+    _sampled: ClassVar[bool] = False  # whether they are standard errors
     _keys: tuple[str, ...] = ()
     _hidden: ClassVar[tuple[str, ...]] = ()  # columns that only printing and plots use
 
@@ -111,7 +112,9 @@ class Result:
         return vars(self) | {"_columns": {key: self[key] for key in self._keys + self._hidden}}
 
     def __repr__(self) -> str:
-        return "\n\n".join([table(self.to_dict(), self._shown_errors()), *self._remarks()])
+        return "\n\n".join(
+            [table(self.to_dict(), self._shown_errors(), self._sampled), *self._remarks()]
+        )
 
     def _shown_errors(self) -> dict[str, Array]:
         return {key: self[error] for key, error in self._errors.items() if key in self._keys}

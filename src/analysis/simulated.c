@@ -6,25 +6,20 @@
  * uniform variable, which joins the separable fractions at whole numbers by straight lines. */
 #include "analysis/dichotomies.h"
 
-#include "numerics/random.h"
+#include "analysis/projections.h"
 #include "numerics/stages.h"
 
-#include <cblas.h>
 #include <gsl/gsl_sort_double.h>
 #include <math.h>
 #include <stdlib.h>
 
-enum { BLOCK = 128 }; /* projections drawn at a time */
 /* The median's weight on dichotomies that were never separated, past which it is only a bound. */
 static const double CENSORED_WEIGHT = 0.025;
 
 typedef struct {
     jp_cloud_solver *solver;
-    jp_cloud image; /* the signed points' projections; its Gram matrix is that of `dimension` */
-    bool warm;      /* the weights are those of this dichotomy */
-    size_t drawn;
-    jp_random random;
-    double *signs, *weights, *directions;
+    jp_projections projections;
+    double *weights;
 } workspace;
 
 typedef struct {
@@ -35,77 +30,32 @@ typedef struct {
     double *needs;
 } job;
 
-static bool open_workspace(workspace *space, const jp_cloud *cloud, size_t most) {
-    size_t count = cloud->count;
-    bool whole = jp_cloud_wants_gram(count, most);
-    space->solver = jp_cloud_solver_new(count, most);
-    space->image = (jp_cloud){.count = count,
-                              .stride = most,
-                              .points = malloc(count * most * sizeof(double)),
-                              .gram = whole ? malloc(count * count * sizeof(double)) : NULL};
-    space->signs = malloc((2 * count + BLOCK * cloud->dimension) * sizeof(double));
-    if (!space->solver || !space->image.points || (whole && !space->image.gram) || !space->signs) {
-        return false;
-    }
-    space->weights = space->signs + count;
-    space->directions = space->weights + count;
-    return true;
+static bool open_workspace(workspace *space, const jp_dichotomies *task, size_t most) {
+    space->solver = jp_cloud_solver_new(task->cloud.count, most);
+    space->weights = malloc(task->cloud.count * sizeof(double));
+    return jp_projections_open(&space->projections, &task->cloud, most, task->margin == 0) &&
+           space->solver && space->weights;
 }
 
 static void close_workspace(workspace *space) {
     jp_cloud_solver_free(space->solver);
-    jp_coordinates_free(&space->image);
-    free(space->signs);
+    jp_projections_close(&space->projections);
+    free(space->weights);
 }
 
-static void draw_dichotomy(const jp_manifolds *set, workspace *space) {
+static void draw_dichotomy(const jp_manifolds *set, jp_projections *list) {
     for (size_t c = 0; c < set->count; c++) {
-        space->signs[c] = c % 2 ? -1 : 1;
+        list->signs[c] = c % 2 ? -1 : 1;
     }
-    jp_random_shuffle(&space->random, set->count, sizeof(double), space->signs);
-    jp_spread_signs(set, space->signs, space->signs);
-    space->drawn = space->image.dimension = 0;
-    space->warm = false;
-}
-
-static void draw_projections(const jp_cloud *cloud, size_t wanted, workspace *space) {
-    jp_cloud *image = &space->image;
-    while (space->drawn < wanted) {
-        size_t width = wanted - space->drawn < BLOCK ? wanted - space->drawn : BLOCK;
-        double *block = image->points + space->drawn;
-        jp_random_normals(&space->random, width * cloud->dimension, space->directions);
-        cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasTrans, (int)cloud->count, (int)width,
-                    (int)cloud->dimension, 1, cloud->points, (int)cloud->stride, space->directions,
-                    (int)cloud->dimension, 0, block, (int)image->stride);
-        for (size_t i = 0; i < cloud->count; i++) {
-            cblas_dscal((int)width, space->signs[i], block + i * image->stride, 1);
-        }
-        space->drawn += width;
-    }
-}
-
-static jp_cloud project(const jp_cloud *cloud, size_t projections, workspace *space) {
-    draw_projections(cloud, projections, space);
-    jp_cloud image = space->image;
-    size_t before = image.dimension;
-    image.dimension = projections;
-    if (!jp_cloud_wants_gram(image.count, projections)) {
-        image.gram = NULL;
-        return image;
-    }
-    if (projections > before) {
-        jp_cloud_update_gram(&image, before > 0, 1, before, projections - before);
-    } else {
-        jp_cloud_update_gram(&image, 1, -1, projections, before - projections);
-    }
-    return space->image = image;
+    jp_random_shuffle(&list->random, set->count, sizeof(double), list->signs);
+    jp_spread_signs(set, list->signs, list->signs);
+    jp_projections_restart(list);
 }
 
 static jampa_status separates(const jp_dichotomies *task, size_t projections, workspace *space,
                               bool *separable, jampa_call *call) {
-    jp_cloud image = project(&task->cloud, projections, space);
-    jp_cone_problem problem = {.start = space->warm ? space->weights : NULL};
-    space->warm = true;
+    jp_cone_problem problem = {.start = space->projections.drawn > 0 ? space->weights : NULL};
+    jp_cloud image = jp_projections_take(&space->projections, projections);
     jampa_status status = jp_cloud_separates(space->solver, &image, problem, task->margin,
                                              space->weights, separable, call);
     return status == JAMPA_OK && !jp_carry_on(call, 0) ? JAMPA_CANCELLED : status;
@@ -142,13 +92,13 @@ static jampa_status sample(size_t index, int worker, void *data, jampa_call *cal
     const job *shared = data;
     const jp_dichotomies *task = shared->task;
     workspace *space = shared->spaces + worker;
-    if (!space->signs && !open_workspace(space, &task->cloud, shared->most)) {
+    if (!space->solver && !open_workspace(space, task, shared->most)) {
         return JAMPA_NO_MEMORY;
     }
     index += shared->guess > 0;
-    space->random = jp_random_stream(task->seed, JP_DICHOTOMY_STREAMS, index);
-    double jitter = jp_random_uniform(&space->random);
-    draw_dichotomy(task->set, space);
+    space->projections.random = jp_random_stream(task->seed, JP_DICHOTOMY_STREAMS, index);
+    double jitter = jp_random_uniform(&space->projections.random);
+    draw_dichotomy(task->set, &space->projections);
     size_t least = 0;
     jampa_status status = least_projections(shared, space, &least, call);
     shared->needs[index] = least > shared->most ? (double)shared->most : (double)least - jitter;
@@ -175,7 +125,8 @@ static void summarise(const job *shared, jampa_capacity_result *result) {
     }
     double median = middle + first / total;
     result->capacity = (double)shared->task->set->count / median;
-    result->std_error = result->capacity * sqrt(second / total - pow(first / total, 2)) / median;
+    double variance = fmax(second / total - pow(first / total, 2), 0);
+    result->std_error = result->capacity * sqrt(variance) / median;
     result->saturated = censored > CENSORED_WEIGHT * total;
 }
 

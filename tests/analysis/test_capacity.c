@@ -227,6 +227,20 @@ TEST(units_and_origin_do_not_matter) {
     }
 }
 
+/* Past a ratio of a thousand the first projections hold the large features, and the rest is fixed. */
+TEST(a_few_huge_features_do_not_hide_the_rest) {
+    jampa_data data = clouds(12, 8, 60, 0.8);
+    jampa_capacity_options options = {.method = JAMPA_CAPACITY_SIMULATED, .samples = 100};
+    double found[2];
+    for (size_t step = 0; step < 2; step++) {
+        for (size_t j = 0; j < data.rows * data.columns; j++) {
+            features[j] *= j % data.columns >= 3 ? 1 : step ? 100 : 1000;
+        }
+        found[step] = measure(data, options).capacity;
+    }
+    assert_close(found[1], found[0], 0.005);
+}
+
 TEST(sampled_pairs_give_the_correlation_of_many_centres) {
     jampa_data data = clouds(MOST_CLASSES, 1, 3, 0);
     jampa_capacity_result found = measure(data, (jampa_capacity_options){0});
@@ -326,6 +340,7 @@ int main(void) {
         cmocka_unit_test(the_methods_meet_as_the_classes_grow_in_number),
         cmocka_unit_test(threads_and_floats_change_no_bit),
         cmocka_unit_test(units_and_origin_do_not_matter),
+cmocka_unit_test(a_few_huge_features_do_not_hide_the_rest),
         cmocka_unit_test(sampled_pairs_give_the_correlation_of_many_centres),
         cmocka_unit_test(a_class_on_the_mean_is_named),
         cmocka_unit_test(too_few_features_are_said_to_saturate),

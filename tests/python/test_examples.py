@@ -9,6 +9,7 @@ from tests.cli.conftest import ROOT
 
 PRINTS = {
     "finite_size": "sampled",
+    "network_layers": "Capacity grows 2.",
     "separability": "Structured.",
     "spin_glass": "2rsb",
     "thresholds": "2526.293011",
