@@ -50,8 +50,7 @@ static jp_question question_for(const jampa_ground_state_options *options, const
                          .ansatz = options->ansatz,
                          .steps = options->steps,
                          .tolerance = fmin(options->tolerance, full ? loosest_tolerance : 1),
-                         .s = 1,
-                         .has_field = glass->field > 0 || glass->mixture.terms[0].p == 1};
+                         .s = 1};
 }
 
 static void name_phase(const jp_question *question, const jp_glass *glass, const jp_answer *answer,

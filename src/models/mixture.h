@@ -17,6 +17,11 @@ typedef struct {
 jampa_status jp_glass_prepare(const jampa_mixture *mixture, double field, jp_glass *glass,
                               double *unit, jampa_call *call);
 
+/* A linear term is a random field. */
+static inline bool jp_has_field(const jp_glass *glass) {
+    return glass->field > 0 || glass->mixture.terms[0].p == 1;
+}
+
 /* The derivative of ξ of this order. */
 double jp_xi(const jp_glass *glass, int order, double q);
 

@@ -7,7 +7,6 @@
 
 static jampa_status ask(jp_question question, jp_answer *answer, jampa_order_parameter *order,
                         jampa_call *call) {
-    question.has_field = true;
     question.detailed = order != NULL;
     jampa_status status = jp_solve(&question, answer, call);
     if (order && jp_has_result(status)) {

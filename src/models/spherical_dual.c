@@ -106,11 +106,10 @@ static double root_integral(const piece *layer, double width) {
     return value - error;
 }
 
-static bool is_in_band(const jp_steps *steps, const jp_survey *structure, int j) {
+static bool is_in_band(const jp_survey *structure, int j) {
     for (int b = 0; b < structure->bands; b++) {
         int end = structure->band[b].first + structure->band[b].count;
-        bool reaches_one = end == steps->layers && structure->last_layer_dips;
-        if (j >= structure->band[b].first && j < (reaches_one ? end : end - 1)) {
+        if (j >= structure->band[b].first && j < (structure->band[b].reaches_one ? end : end - 1)) {
             return true;
         }
     }
@@ -126,7 +125,7 @@ double jp_spherical_dual(const jp_glass *glass, const jp_steps *steps, const jp_
     double lambda = steps->spare;
     for (int j = steps->layers; j-- > 0;) {
         layers[j] = (piece){.glass = glass,
-                            .in_band = is_in_band(steps, structure, j),
+                            .in_band = is_in_band(structure, j),
                             .end = jp_steps_q(steps, j + 1),
                             .rest_after = j + 1 < steps->layers ? exp(-steps->u[j + 1]) : 0,
                             .y = steps->y[j],

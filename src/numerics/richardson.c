@@ -22,7 +22,10 @@ jp_estimate jp_richardson(int count, const double *x, const double *v, double or
     int points = count < JP_RICHARDSON_POINTS ? count : JP_RICHARDSON_POINTS;
     double limit = fit(count, points, x, v, order);
     if (count < 4) {
-        return (jp_estimate){limit, INFINITY};
+        /* Too few points to watch it converge, so trust only the size of the correction. */
+        double correction = fabs(limit - v[count - 1]);
+        double change = count > 2 ? fabs(limit - fit(count, 2, x, v, order)) : correction / 2;
+        return (jp_estimate){limit, count > 1 ? 3 * change + 0.3 * correction : INFINITY};
     }
     /* Even if only the leading power is right, the error falls threefold a point, and is half the
      * last change. The other two terms guard against a change that is small by accident. */

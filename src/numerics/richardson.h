@@ -8,7 +8,7 @@ typedef struct {
     double value, error;
 } jp_estimate;
 
-/* x falls by a factor of about 1.3 a point. The error is infinite with fewer than four points. */
+/* x falls by a factor of about 1.3 a point. The error is infinite with only one point. */
 jp_estimate jp_richardson(int count, const double *x, const double *v, double order);
 
 #endif

@@ -9,8 +9,10 @@
 
 #include <float.h>
 
-enum { MOST_MOVES = 120, MOST_CORRECTIONS = 3, MOST_SETTLINGS = 2 };
+enum { MOST_MOVES = 120, MOST_CORRECTIONS = 3, MOST_SETTLINGS = 2, MOST_FAINT_MOVES = 8 };
 
+static const double faintest = 1e-18; /* curvature, relative to the scale, that counts as none */
+static const double short_move = 0.03;
 static const double first_radius = 0.5;
 static const double widest_radius = 1.5;
 static const double deepest_cut = 0.95; /* the share of a gap that one move may close */
@@ -75,7 +77,9 @@ static bool without_closing_gap(const walker *w, jp_steps *steps) {
     for (int i = 0; i < w->chart.size; i++) {
         int j = w->chart.layer[i];
         bool is_s = w->chart.kind[i] == JP_HEIGHT && j == 0;
-        bool can_close = w->chart.kind[i] != JP_SPARE && !(is_s && jp_is_rate(w->problem));
+        bool would_pin = w->chart.kind[i] == JP_PLACE && j == 1 && !jp_steps_pinned(&w->steps);
+        bool can_close = w->chart.kind[i] != JP_SPARE && !(is_s && jp_is_rate(w->problem)) &&
+                         !(would_pin && w->problem->model.has_field);
         if (can_close && -w->move[i] > speed) {
             speed = -w->move[i];
             fastest = i;
@@ -115,10 +119,10 @@ static void keep(const walker *w, jp_solution *solution) {
 }
 
 /* Brings a start down to the valley's floor, where the Hessian says which way the valley runs. */
-static bool settle(walker *w, double precision, jp_solution *solution) {
+static bool settle(walker *w, jp_solution *solution) {
     for (int n = 0; n < MOST_SETTLINGS && w->steps.layers > 2; n++) {
         keep(w, solution);
-        jp_trust_step step = plan_heights(w, precision * w->at.scale);
+        jp_trust_step step = plan_heights(w, faintest * w->at.scale);
         jp_chart_move(&w->chart, w->move, &w->steps);
         if (!look(w) || w->at.value > solution->value) {
             w->steps = solution->steps;
@@ -138,11 +142,11 @@ void jp_descend(const jp_problem *problem, double precision, jp_solution *soluti
     w.radius = first_radius;
     w.damping = 0;
     solution->value = solution->slack = INFINITY;
-    bool alive = look(&w) && settle(&w, precision, solution);
-    for (int moves = 0; alive && moves < MOST_MOVES; moves++) {
+    bool alive = look(&w) && settle(&w, solution);
+    for (int moves = 0, faint_moves = 0; alive && moves < MOST_MOVES; moves++) {
         keep(&w, solution);
         double enough = precision * w.at.scale;
-        double least_damping = 0.01 * enough;
+        double least_damping = faintest * w.at.scale;
         jp_trust_step step = w.at.size ? plan(&w, least_damping) : (jp_trust_step){0};
         if (isnan(step.gain) || !jp_engine_carry_on(problem->engine)) {
             return;
@@ -151,7 +155,9 @@ void jp_descend(const jp_problem *problem, double precision, jp_solution *soluti
         bool full = step.damping <= least_damping;
         solution->slack = step.gain * (full ? fmin(1, 10 * step.length) : 4);
         solution->blur = full ? step.length : 1;
-        if (solution->slack < enough) {
+        /* A faint feature is followed to its own minimum, or it would mislead the survey. */
+        faint_moves += solution->slack < enough;
+        if (solution->slack < enough && (step.length < short_move || faint_moves > MOST_FAINT_MOVES)) {
             jp_chart_move(&w.chart, w.move, &solution->steps);
             solution->value -= step.gain;
             return;

@@ -30,6 +30,7 @@ typedef struct {
     double spare; /* a start for the model's spare number, or 0 if it has none */
     /* Steps crowd towards q = 1 without end, and the last has y ~ (1 − q)^−crowding; or 0. */
     double crowding;
+    bool has_field; /* something, however weak, keeps the true order parameter off q = 0 */
     bool floating; /* only the last layer ties the overall size of y */
 } jp_model;
 

@@ -3,10 +3,10 @@
  * extrapolated on its own, the least certain first. */
 #include "parisi/limit.h"
 
+#include "parisi/grow.h"
+
 #include <float.h>
 #include <stdlib.h>
-
-enum { MOST_ATOMS = 170 }; /* leaves room for a survey's probes */
 
 static const double growth = 1.3;
 static const double size_shift = 0.7; /* makes the n⁻⁵ term small */
@@ -14,7 +14,7 @@ static const double size_shift = 0.7; /* makes the n⁻⁵ term small */
 /* Quadrature errs by about (8 + layers) exp(−depth), and extrapolation triples that. */
 static double noise(const jp_ladder *ladder) {
     const jp_solution *top = jp_ladder_top(ladder);
-    return top->scale * (3 * (8 + top->steps.layers) * exp(-ladder->problem.depth) +
+    return top->scale * (3 * (8 + top->steps.layers) * exp(-ladder->first_depth) +
                          3 * ladder->precision + 100 * DBL_EPSILON);
 }
 
@@ -23,6 +23,8 @@ static void estimate_rest(jp_history *history, double promise) {
     history->rest = (jp_estimate){promise / 5, 2 * promise};
     jp_estimate fit = jp_richardson(history->points, history->x, history->gain, 4);
     fit.value -= history->gain[history->points - 1];
+    /* A rest far from its promise means that the band is still changing shape. */
+    fit.error += fmax(0, promise / 25 - fit.value);
     if (fit.error < history->rest.error) {
         history->rest = fit;
     }
@@ -63,7 +65,7 @@ static void take_stock(jp_ladder *ladder, int known_bands, bool closely) {
         history->from = from;
         history->to = to;
         history->atoms = atoms;
-        estimate_rest(history, survey->band_promise[b]);
+        estimate_rest(history, survey->band[b].promise);
         ladder->limit.value -= history->rest.value;
         ladder->limit.error += history->rest.error;
     }
@@ -75,7 +77,7 @@ static void take_stock(jp_ladder *ladder, int known_bands, bool closely) {
 bool jp_ladder_start(jp_ladder *ladder, jp_problem problem, const jp_steps *start,
                      double tolerance) {
     ladder->problem = problem;
-    ladder->problem.depth = fmin(fmax(6.5 - log(tolerance), 24), 40);
+    ladder->problem.depth = ladder->first_depth = fmin(fmax(6.5 - log(tolerance), 24), 40);
     ladder->precision = fmax(3 * exp(-ladder->problem.depth), 2 * DBL_EPSILON);
     ladder->rungs = 1;
     ladder->rung[0].steps = *start;
@@ -83,6 +85,9 @@ bool jp_ladder_start(jp_ladder *ladder, jp_problem problem, const jp_steps *star
     if (isinf(ladder->rung[0].value)) {
         return false;
     }
+    ladder->rungs += problem.model.has_field && !jp_is_rate(&problem) &&
+                     jp_steps_pinned(&ladder->rung[0].steps) &&
+                     jp_unpin(&ladder->problem, ladder->rung, ladder->precision, &ladder->rung[1]);
     take_stock(ladder, 0, false);
     return true;
 }
@@ -93,15 +98,20 @@ static bool has_room(const jp_ladder *ladder, int most_layers) {
 }
 
 static bool fill_a_pocket(jp_ladder *ladder, double least_promise) {
-    for (int p = 0; p < ladder->survey.pockets && has_room(ladder, MOST_ATOMS); p++) {
-        jp_pocket pocket = ladder->survey.pocket[p];
-        if (!pocket.beside_band && pocket.promise > least_promise &&
-            jp_fill_pocket(&ladder->problem, jp_ladder_top(ladder), pocket, ladder->precision,
+    for (int p = 0; p < ladder->survey.pockets && has_room(ladder, JP_MOST_ATOMS); p++) {
+        jp_pocket *pocket = &ladder->survey.pocket[p];
+        if (pocket->beside_band || pocket->promise <= least_promise) {
+            continue;
+        }
+        if (jp_fill_pocket(&ladder->problem, jp_ladder_top(ladder), *pocket, ladder->precision,
                            &ladder->rung[ladder->rungs])) {
             ladder->rungs++;
             take_stock(ladder, ladder->survey.bands, false);
             return true;
         }
+        /* An atom there gains less than the noise, whatever was promised. */
+        ladder->limit.error -= 2 * pocket->promise;
+        pocket->promise = 0;
     }
     return false;
 }
@@ -113,10 +123,9 @@ static bool refine_band(jp_ladder *ladder, int b, int most_layers) {
     int added =
         (int)fmin(fmax(1, round(history->size * (growth - 1))), most_layers - top->steps.layers);
     jp_solution *next = &ladder->rung[ladder->rungs];
-    next->steps = top->steps;
-    jp_stretch(&ladder->problem.model, &next->steps, band, band.count + added);
-    jp_descend(&ladder->problem, ladder->precision, next);
-    if (!(next->value < top->value)) {
+    /* Finer steps have shallower dips, which the survey must still tell from noise. */
+    ladder->problem.depth = fmax(ladder->problem.depth, 12 + 5 * log(band.count + added));
+    if (!jp_refine_band(&ladder->problem, top, band, added, ladder->precision, next)) {
         history->stuck = true;
         return false;
     }
@@ -156,14 +165,14 @@ static bool refine_a_band(jp_ladder *ladder, bool by_error, double least, int mo
     return false;
 }
 
-void jp_ladder_climb(jp_ladder *ladder, double tolerance) {
+void jp_ladder_climb(jp_ladder *ladder, double tolerance, bool final) {
     while (true) {
         double allowed = tolerance * jp_ladder_top(ladder)->scale;
         double slight = fmax(allowed / 40, noise(ladder) / 2);
         bool changed =
             ladder->limit.error > allowed &&
-            (fill_a_pocket(ladder, slight) || refine_a_band(ladder, true, slight, MOST_ATOMS));
-        if (!changed && ladder->surveyed_closely) {
+            (fill_a_pocket(ladder, slight) || refine_a_band(ladder, true, slight, JP_MOST_ATOMS));
+        if (!changed && (ladder->surveyed_closely || !final)) {
             return;
         }
         if (!changed) {

@@ -5,7 +5,10 @@
 #include "numerics/richardson.h"
 #include "parisi/survey.h"
 
-enum { JP_MOST_RUNGS = 96 };
+enum {
+    JP_MOST_RUNGS = 96,
+    JP_MOST_ATOMS = 170 /* leaves room for a survey's probes */
+};
 
 /* What refining one band has gained so far. */
 typedef struct {
@@ -21,7 +24,7 @@ typedef struct {
 /* Minima with more and more steps, and their limit. */
 typedef struct {
     jp_problem problem;
-    double precision;
+    double precision, first_depth;
     int rungs;
     jp_survey survey; /* of the last rung */
     bool surveyed_closely;
@@ -38,8 +41,9 @@ static inline const jp_solution *jp_ladder_top(const jp_ladder *ladder) {
 bool jp_ladder_start(jp_ladder *ladder, jp_problem problem, const jp_steps *start,
                      double tolerance);
 
-/* Climbs until the limit's error is within tolerance × scale, or can fall no further. */
-void jp_ladder_climb(jp_ladder *ladder, double tolerance);
+/* Climbs until the limit's error is within tolerance × scale, or can fall no further. A `final`
+ * climb ends only when a close survey agrees. */
+void jp_ladder_climb(jp_ladder *ladder, double tolerance, bool final);
 
 /* Refines the band that has most left to gain, whatever the error, to at most this many layers in
  * all. False if there is no such band, or no room. */

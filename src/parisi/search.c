@@ -3,7 +3,7 @@
  * is dropped, since the gain from an atom only falls as they grow in number. */
 #include "parisi/search.h"
 
-#include "parisi/survey.h"
+#include "parisi/grow.h"
 
 void jp_search_start(jp_search *search, jp_problem problem, double precision, int steps,
                      bool free_pin) {
@@ -84,23 +84,34 @@ static void expand(jp_search *search, const jp_solution *parent) {
         jp_survey_steps(problem, parent, ignore, true, &survey);
         search->unexplored = fmax(search->unexplored, survey.ignored);
     }
+    jp_solution child;
     for (int b = 0; room && b < survey.bands; b++) {
-        if (is_worth_trying(search, parent, survey.band_promise[b])) {
-            jp_steps start = parent->steps;
-            jp_stretch(&problem->model, &start, survey.band[b], survey.band[b].count + 1);
-            jp_search_offer(search, &start);
+        if (is_worth_trying(search, parent, survey.band[b].promise) &&
+            jp_refine_band(problem, parent, survey.band[b], 1, search->precision, &child)) {
+            admit(search, &child);
         }
     }
     for (int p = 0; p < survey.pockets; p++) {
         jp_pocket pocket = survey.pocket[p];
-        /* An atom just above a pinned one may take all its weight, and so needs no room. */
-        bool may_unpin = pinned && pocket.layer == 0 && !pocket.beside_band && !jp_is_rate(problem);
         bool pins = pocket.u == 0 && is_allowed(search, atoms + 1, true);
-        jp_solution child;
-        if ((may_unpin || pins || (room && is_worth_trying(search, parent, pocket.promise))) &&
+        if ((pins || (room && is_worth_trying(search, parent, pocket.promise))) &&
             jp_fill_pocket(problem, parent, pocket, search->precision, &child)) {
             admit(search, &child);
         }
+    }
+}
+
+/* With its pinned atom set free, a minimum may be lower for the same number of atoms. */
+static void try_unpinned(jp_search *search, const jp_solution *parent) {
+    enum { FEW_ATOMS = 3 }; /* past these, a pool's unpinned member has come from the same family */
+    int atoms = jp_steps_atoms(&parent->steps);
+    const jp_pool *pool = &search->pool[atoms];
+    bool wanted = jp_steps_pinned(&parent->steps) && !jp_is_rate(&search->problem) &&
+                  is_allowed(search, atoms, false) &&
+                  (atoms <= FEW_ATOMS || jp_steps_pinned(&pool->member[0].steps));
+    jp_solution child;
+    if (wanted && jp_unpin(&search->problem, parent, search->precision, &child)) {
+        admit(search, &child);
     }
 }
 
@@ -109,10 +120,7 @@ static bool take_next(jp_search *search, int atoms, jp_solution *parent) {
     for (int n = 0; n < atoms && n <= search->steps + 1; n++) {
         jp_pool *pool = &search->pool[n];
         for (int i = 0; i < pool->count; i++) {
-            bool pinned = jp_steps_pinned(&pool->member[i].steps);
-            bool can_change = is_allowed(search, n + 1, true) ||
-                              (pinned && n <= search->steps && !jp_is_rate(&search->problem));
-            if (!pool->expanded[i] && can_change && pool->member[i].value < best_below(search, n)) {
+            if (!pool->expanded[i] && pool->member[i].value < best_below(search, n)) {
                 pool->expanded[i] = true;
                 *parent = pool->member[i];
                 return true;
@@ -125,7 +133,10 @@ static bool take_next(jp_search *search, int atoms, jp_solution *parent) {
 void jp_search_grow(jp_search *search, int atoms) {
     jp_solution parent;
     while (jp_engine_carry_on(search->problem.engine) && take_next(search, atoms, &parent)) {
-        expand(search, &parent);
+        try_unpinned(search, &parent);
+        if (is_allowed(search, jp_steps_atoms(&parent.steps) + 1, true)) {
+            expand(search, &parent);
+        }
     }
 }
 

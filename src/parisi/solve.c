@@ -106,7 +106,7 @@ static bool solve_with_steps(const jp_question *question, jp_problem problem, jp
 }
 
 static void finish(const jp_question *question, jp_ladder *ladder, jp_answer *answer) {
-    jp_ladder_climb(ladder, question->tolerance);
+    jp_ladder_climb(ladder, question->tolerance, true);
     jp_estimate limit = ladder->limit;
     while (question->detailed && jp_ladder_refine(ladder, JAMPA_MAX_STEPS + 1)) {
     }
@@ -146,7 +146,7 @@ static bool rate_by_excess(const jp_ladder *ladder, double load, jp_answer *answ
                          ? rate_at_rung(ladder, top - 1, fmax(excess, blur)).value
                          : rate.value;
     double share = fmin(fmax(excess / blur, 0), 1);
-    double error = 2 * blur * rate.scale + 3 * fabs(rate.value - coarser) + rate.slack;
+    double error = 2 * blur * rate.scale + 4 * fabs(rate.value - coarser) + rate.slack;
     give(&rate, (jp_estimate){share > 0 ? fmin(rate.value, 0) * share * share : 0, error}, answer);
     answer->structure = ladder->survey;
     return isfinite(error);
@@ -171,33 +171,48 @@ static bool climb_from(const jp_question *question, jp_problem problem, const jp
     return true;
 }
 
-static bool rate_from_threshold(const jp_question *question, jp_problem rate, jp_ladder *ladder,
+/* Climbs the threshold's ladder only as far as the load needs. True if that settles the rate. */
+static bool settle_by_threshold(jp_ladder *ladder, double load, double tolerance,
                                 jp_answer *answer) {
     enum { COARSE_ATOMS = 4 };
-    jp_problem threshold = rate;
-    threshold.load = NAN;
-    jp_steps start = flat_start(&rate.model, question->s);
-    double tolerance = question->tolerance / 4;
-    if (!jp_ladder_start(ladder, threshold, &start, tolerance)) {
-        return false;
+    const jp_estimate *limit = &ladder->limit;
+    for (int n = 1; pow(0.25, n) > tolerance; n++) {
+        const jp_solution *seed = first_below(ladder, load);
+        if (seed && jp_steps_atoms(&seed->steps) <= COARSE_ATOMS) {
+            return false;
+        }
+        if (load < limit->value - 10 * limit->error) {
+            give_zero(0, 0, answer);
+            return true;
+        }
+        jp_ladder_climb(ladder, pow(0.25, n), false);
     }
-    /* A rough threshold settles all but the loads close to it. */
-    const jp_solution *seed = first_below(ladder, rate.load);
-    for (double rough = 0.1; !seed || jp_steps_atoms(&seed->steps) > COARSE_ATOMS; rough /= 4) {
-        jp_ladder_climb(ladder, fmax(rough, tolerance));
-        seed = first_below(ladder, rate.load);
-        bool is_below = rate.load < ladder->limit.value - 10 * ladder->limit.error;
-        if (is_below || rough <= tolerance) {
-            if (!rate_by_excess(ladder, rate.load, answer) && !seed) {
-                return false;
-            }
-            if (!seed || answer->error <= question->tolerance * answer->scale) {
-                return true;
-            }
+    jp_ladder_climb(ladder, tolerance / 4, true);
+    /* Where the true y starts from 0 at q = 0, s converges slowly. Only finer rungs help then. */
+    while (!(rate_by_excess(ladder, load, answer) && answer->error <= tolerance * answer->scale)) {
+        if (first_below(ladder, load)) {
+            return false;
+        }
+        if (limit->error > tolerance * limit->value || !jp_ladder_refine(ladder, JP_MOST_ATOMS)) {
             break;
         }
     }
-    start = rate_start(&rate, seed);
+    return true;
+}
+
+static bool rate_from_threshold(const jp_question *question, jp_problem rate, jp_ladder *ladder,
+                                jp_answer *answer) {
+    jp_problem threshold = rate;
+    threshold.load = NAN;
+    jp_steps start = flat_start(&rate.model, question->s);
+    if (!jp_ladder_start(ladder, threshold, &start, question->tolerance / 4)) {
+        return false;
+    }
+    if (settle_by_threshold(ladder, rate.load, question->tolerance, answer)) {
+        return true;
+    }
+    rate.depth = ladder->problem.depth;
+    start = rate_start(&rate, first_below(ladder, rate.load));
     return climb_from(question, rate, &start, ladder, answer);
 }
 
@@ -236,6 +251,6 @@ jampa_status jp_solve(const jp_question *question, jp_answer *answer, jampa_call
     /* In the Parisi ansatz a pinned atom stands for one at q → 0. In the limit a field moves it
      * off 0, if by too little to show in the value. */
     answer->first_order = !answer->trivial && jp_steps_pinned(&answer->steps) &&
-                          question->ansatz == JAMPA_ANSATZ_JAMMED && !(full && question->has_field);
+                          question->ansatz == JAMPA_ANSATZ_JAMMED && !(full && question->model.has_field);
     return jp_check_tolerance(answer->error, answer->scale, question->tolerance, call);
 }

@@ -13,7 +13,6 @@ typedef struct {
     double s; /* a start for the threshold's s with no steps; 0 if the best is 0 */
     double
         rate_s; /* a start for the rate's; 0 if not known, or if there is no rate with no steps */
-    bool has_field; /* q = 0 is not in the support of the true order parameter */
     bool detailed;  /* the order parameter is wanted, and not just the value */
 } jp_question;
 

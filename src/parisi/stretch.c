@@ -8,7 +8,8 @@
 /* How far the ends of x lie beyond the outer atoms, in spacings, as optimal steps have them. */
 static const double lead = 0.05;
 static const double crowded_trail = 1.7;
-static const double plain_trail = 0.3;
+static const double open_trail = 1; /* q = 1 acts as one more atom */
+static const double closed_trail = 0.1;
 static const double height_shift = 0.5; /* a layer's y belongs half way to the next atom */
 
 typedef struct {
@@ -32,15 +33,15 @@ static double interpolate(const samples *curve, double x) {
 }
 
 typedef struct {
-    bool crowded;
-    double lead;
+    bool crowded, open;
+    double lead, trail;
+    double root; /* y is smooth once raised to 1/root: it can start from 0 as a high power */
     double place_power, height_power;
     samples places, heights;
 } shape;
 
 static double coordinate(const shape *s, double atom, int count) {
-    double trail = s->crowded ? crowded_trail : plain_trail;
-    return (count - 1 - atom + trail) / (count - 1 + trail + s->lead);
+    return (count - 1 - atom + s->trail) / (count - 1 + s->trail + s->lead);
 }
 
 static void read_shape(const jp_steps *steps, jp_band band, shape *s) {
@@ -52,28 +53,31 @@ static void read_shape(const jp_steps *steps, jp_band band, shape *s) {
         s->heights.x[i] = coordinate(s, i + height_shift, band.count);
     }
     s->place_power = s->height_power = 0;
+    s->root = s->crowded ? 1 : fmax(1, log(y[1] / y[0]) / log(3));
     if (s->crowded) {
         s->place_power = (u[last] - u[last - 1]) / log(s->places.x[last - 1] / s->places.x[last]);
         s->height_power =
             log(y[last] / y[last - 1]) / log(s->heights.x[last - 1] / s->heights.x[last]);
     }
     for (int i = 0; i <= last; i++) {
-        s->places.value[i] = s->crowded ? u[i] + s->place_power * log(s->places.x[i]) : u[i];
-        s->heights.value[i] = s->crowded ? y[i] * pow(s->heights.x[i], s->height_power) : y[i];
+        s->places.value[i] = s->crowded ? u[i] + s->place_power * log(s->places.x[i]) : -expm1(-u[i]);
+        s->heights.value[i] = s->crowded ? y[i] * pow(s->heights.x[i], s->height_power) : pow(y[i], 1 / s->root);
     }
     s->places.count = band.count;
     /* The layer after a band is off the curve, since y jumps at a band's edge. */
-    s->heights.count = s->crowded || band.count == 2 ? band.count : last;
+    s->heights.count = s->open ? band.count : last;
 }
 
-static void write_shape(const shape *s, jp_steps *steps, jp_band band) {
-    for (int i = 0; i < band.count; i++) {
-        double x = coordinate(s, i, band.count);
-        double place = interpolate(&s->places, x) - s->place_power * log(x);
-        steps->u[band.first + i] = band.first + i ? place : 0;
-        if (s->crowded || i + 1 < band.count) {
-            x = coordinate(s, i + height_shift, band.count);
-            steps->y[band.first + i] = interpolate(&s->heights, x) * pow(x, -s->height_power);
+static void write_shape(const shape *s, jp_steps *steps, int first, int count) {
+    for (int i = 0; i < count; i++) {
+        double x = coordinate(s, i, count);
+        double place = interpolate(&s->places, x);
+        place = s->crowded ? place - s->place_power * log(x) : -log1p(-place);
+        steps->u[first + i] = first + i ? place : 0;
+        if (s->open || i + 1 < count) {
+            x = coordinate(s, i + height_shift, count);
+            double height = interpolate(&s->heights, x);
+            steps->y[first + i] = s->crowded ? height * pow(x, -s->height_power) : pow(height, s->root);
         }
     }
 }
@@ -96,7 +100,9 @@ static void put_in_order(double *values, int first, int end, double floor, doubl
 void jp_stretch(const jp_model *model, jp_steps *steps, jp_band band, int count) {
     int end = band.first + band.count;
     shape s;
-    s.crowded = model->crowding > 0 && end == steps->layers;
+    s.open = band.reaches_one;
+    s.crowded = s.open && model->crowding > 0;
+    s.trail = s.crowded ? crowded_trail : s.open ? open_trail : closed_trail;
     /* A band that rises from y = 0 with no jump has its first atom half a spacing in. */
     bool from_zero = band.first == 1 && !jp_steps_pinned(steps) &&
                      steps->y[1] < 1.5 * jp_steps_jump(steps, 2) && steps->u[1] < steps->u[2] / 2;
@@ -109,15 +115,15 @@ void jp_stretch(const jp_model *model, jp_steps *steps, jp_band band, int count)
     memmove(steps->y + new_end - 1, steps->y + end - 1, moved);
     memmove(steps->u + new_end - 1, steps->u + end - 1, moved);
     steps->layers += count - band.count;
-    write_shape(&s, steps, (jp_band){band.first, count});
+    write_shape(&s, steps, band.first, count);
 
     int first = band.first ? band.first : 1;
     put_in_order(steps->u, first, new_end, steps->u[first - 1],
                  new_end < steps->layers ? steps->u[new_end] : INFINITY);
-    put_in_order(steps->y, band.first, s.crowded ? new_end : new_end - 1,
+    put_in_order(steps->y, band.first, s.open ? new_end : new_end - 1,
                  band.first ? steps->y[band.first - 1] : 0,
-                 s.crowded ? INFINITY : steps->y[new_end - 1]);
-    if (model->floating) {
+                 s.open ? INFINITY : steps->y[new_end - 1]);
+    if (model->floating && s.crowded) {
         int last = steps->layers - 1;
         double factor = last_area / (steps->y[last] * jp_steps_width(steps, last));
         for (int j = 0; j <= last; j++) {

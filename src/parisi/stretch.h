@@ -2,12 +2,7 @@
 #ifndef JP_STRETCH_H
 #define JP_STRETCH_H
 
-#include "parisi/functional.h"
-
-/* Neighbouring atoms that stand for one stretch where y rises smoothly. */
-typedef struct {
-    int first, count;
-} jp_band;
+#include "parisi/survey.h"
 
 /* Replaces the band's atoms, two or more, by `count` along the same curve. */
 void jp_stretch(const jp_model *model, jp_steps *steps, jp_band band, int count);

@@ -1,0 +1,76 @@
+#include "parisi/grow.h"
+
+#include "parisi/stretch.h"
+
+static bool descends_below(const jp_problem *problem, const jp_solution *parent, double precision,
+                           jp_solution *child) {
+    jp_descend(problem, precision, child);
+    return child->value < parent->value - precision * parent->scale;
+}
+
+static void add_atom(jp_steps *steps, jp_pocket pocket, double share) {
+    int j = pocket.layer;
+    double jump = share * pocket.weight;
+    if (pocket.u == 0) {
+        steps->y[0] = jump;
+        return;
+    }
+    jp_steps_insert(steps, j + 1, pocket.u, steps->y[j]);
+    /* The weight comes from the atoms on both sides, so that ∫ y stays as it was. */
+    double before = jp_steps_width(steps, j);
+    double after = jp_steps_width(steps, j + 1);
+    double fall = fmin(jump * after / (before + after), 0.5 * jp_steps_jump(steps, j));
+    double room = j + 2 < steps->layers ? 0.5 * jp_steps_jump(steps, j + 2) : INFINITY;
+    steps->y[j] -= fall;
+    steps->y[j + 1] += fmin(steps->y[j] > 0 ? jump * before / (before + after) : jump, room);
+}
+
+bool jp_fill_pocket(const jp_problem *problem, const jp_solution *parent, jp_pocket pocket,
+                    double precision, jp_solution *child) {
+    /* A large atom is nearer the minimum. But one small enough starts below the parent, and so
+     * cannot fall back to it. */
+    static const double shares[] = {0.4, 0.03, 0.002};
+    for (size_t i = 0; i < sizeof shares / sizeof *shares; i++) {
+        child->steps = parent->steps;
+        add_atom(&child->steps, pocket, shares[i]);
+        if (descends_below(problem, parent, precision, child)) {
+            return true;
+        }
+        if (shares[i] * pocket.promise < precision * parent->scale) {
+            break;
+        }
+    }
+    return false;
+}
+
+bool jp_refine_band(const jp_problem *problem, const jp_solution *parent, jp_band band, int added,
+                    double precision, jp_solution *child) {
+    if (band.count > 2 || band.reaches_one) {
+        child->steps = parent->steps;
+        jp_stretch(&problem->model, &child->steps, band, band.count + added);
+        jp_descend(problem, precision, child);
+        if (child->value < parent->value) {
+            return true;
+        }
+    }
+    return jp_fill_pocket(problem, parent, band.deepest, precision, child);
+}
+
+bool jp_unpin(const jp_problem *problem, const jp_solution *parent, double precision,
+              jp_solution *child) {
+    enum { MOST_TRIES = 8 };
+    jp_steps *steps = &child->steps;
+    *steps = parent->steps;
+    jp_steps_insert(steps, 1, fmin(steps->layers > 1 ? steps->u[1] / 2 : 1, 0.3), steps->y[0]);
+    steps->y[0] = 0;
+    /* From above the parent the descent could fall back to it, unless a field forbids that. */
+    for (int tries = 0; tries < MOST_TRIES; tries++) {
+        jp_evaluation at;
+        jp_evaluate(problem, steps, 0, &at);
+        if (at.value < parent->value || (problem->model.has_field && tries == MOST_TRIES / 2)) {
+            return descends_below(problem, parent, precision, child);
+        }
+        steps->u[1] /= 3;
+    }
+    return false;
+}

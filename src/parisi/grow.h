@@ -1,0 +1,19 @@
+/* From one local minimum to a lower one. Each call says whether the child is lower than the
+ * parent; for a single new or moved atom, lower by more than the precision. */
+#ifndef JP_GROW_H
+#define JP_GROW_H
+
+#include "parisi/survey.h"
+
+bool jp_fill_pocket(const jp_problem *problem, const jp_solution *parent, jp_pocket pocket,
+                    double precision, jp_solution *child);
+
+/* Gives the band `added` more atoms, or failing that one more. */
+bool jp_refine_band(const jp_problem *problem, const jp_solution *parent, jp_band band, int added,
+                    double precision, jp_solution *child);
+
+/* Moves the pinned atom off q = 0. */
+bool jp_unpin(const jp_problem *problem, const jp_solution *parent, double precision,
+              jp_solution *child);
+
+#endif

@@ -1,0 +1,158 @@
+/* A probe is an extra boundary across which y does not change. V there is the sum of the
+ * derivatives in y of all later layers. */
+#include "parisi/potential.h"
+
+/* Beyond this u, 1 − q is too small for any step to gain more than rounding does. */
+static const double last_u = 32;
+/* Without crowding nothing happens much within 1/p of q = 1. */
+static const double last_plain_u = 10;
+/* In u, between probes: V changes on the scale of 1 − q. */
+static const double widest_gap = 0.9;
+
+static void add_probe(jp_probes *list, double u) {
+    if (list->count < JP_MOST_PROBES) {
+        list->u[list->count++] = u;
+    }
+}
+
+static double span(const jp_steps *steps, int j) {
+    return steps->u[j + 1] - steps->u[j];
+}
+
+/* A layer about as wide as its neighbours is too plain to hide anything. */
+static bool is_regular(const jp_steps *steps, int j) {
+    if (j < 1 || j + 1 >= steps->layers || (j > 1 && span(steps, j) > 1.7 * span(steps, j - 1))) {
+        return false;
+    }
+    if (j + 2 == steps->layers) {
+        return j > 1 && (j == 2 || span(steps, j - 1) < 1.7 * span(steps, j - 2));
+    }
+    return span(steps, j) < (j > 1 ? 1.5 : 1.1) * span(steps, j + 1);
+}
+
+static void choose_probes(const jp_problem *problem, const jp_steps *steps, int j, bool closely,
+                          jp_probes *list) {
+    list->count = 0;
+    double from = steps->u[j];
+    bool last = j + 1 == steps->layers;
+    bool crowds = problem->model.crowding > 0;
+    if (is_regular(steps, j)) {
+        add_probe(list, from + span(steps, j) / 2);
+        return;
+    }
+    if (last && crowds && is_regular(steps, j - 1)) {
+        return;
+    }
+    double length = !last ? span(steps, j) : fmax((crowds ? last_u : last_plain_u) - from, 4);
+    double gap = fmin(length / 4, widest_gap);
+    double nearest = closely ? 1.0 / 64 : 1.0 / 4;
+    if (j == 0 && !jp_steps_pinned(steps)) {
+        add_probe(list, 0);
+    }
+    /* A weak field puts the first atom at any small q: about Φ(σ) for the perceptron. */
+    double first = j == 0 && jp_steps_pinned(steps) && closely ? 0x1p-24 : nearest;
+    for (int n = 0; ldexp(first, 2 * n) < 1; n++) {
+        add_probe(list, from + gap * ldexp(first, 2 * n));
+    }
+    double offset = gap;
+    while (offset < length - gap / 2) {
+        add_probe(list, from + offset);
+        offset += last && offset > 3 ? 2 * gap : gap;
+    }
+    for (int n = 1; !last && ldexp(1, -2 * n) >= nearest; n++) {
+        add_probe(list, from + length - gap * ldexp(1, -2 * n));
+    }
+}
+
+/* A layer needs a lattice as fine as its own variance, over all that the flow has spread by then.
+ * V hardly changes across one that would cost too much, so its probe is dropped. */
+static void drop_thin_probes(const jp_model *model, const jp_steps *steps, int j, jp_probes *list) {
+    const double thinnest = 2e-4;
+    double total = model->clock(model->data, 1);
+    double before = j ? model->clock(model->data, jp_steps_q(steps, j)) : 0;
+    double end = model->clock(model->data, jp_steps_q(steps, j + 1));
+    int kept = 0;
+    for (int i = 0; i < list->count; i++) {
+        double now = model->clock(model->data, -expm1(-list->u[i]));
+        double least = thinnest * fmin(now, total - now);
+        if (list->u[i] == 0 || (now - before > least && end - now > least)) {
+            before = list->u[i] == 0 ? 0 : now;
+            list->u[kept++] = list->u[i];
+        }
+    }
+    list->count = kept;
+}
+
+/* Between atoms, what the two can give up. After the last, what a new last atom would have. */
+static double weight_at_hand(const jp_model *model, const jp_steps *steps, int j, double u,
+                             double potential) {
+    if (j + 1 < steps->layers) {
+        double along = (u - steps->u[j]) / span(steps, j);
+        double before = jp_steps_jump(steps, j);
+        double after = jp_steps_jump(steps, j + 1);
+        return before > 0 ? fmin(before / (1 - along), after / along) : after;
+    }
+    if (model->crowding > 0) {
+        return 2 * (steps->y[j] + exp(model->crowding * u));
+    }
+    /* The atom bends λ, which costs about ∫ (δλ)²/λ³ where y stays finite. */
+    double width = jp_steps_width(steps, j);
+    double lambda = jp_last_lambda(model, steps) + steps->y[j] * width;
+    double lever = exp(-u) * (width - exp(-u));
+    return fmin(2 * (steps->y[j] + exp(u / 2)),
+                100 * fabs(potential) * lambda * lambda * lambda * width / (lever * lever));
+}
+
+/* `in_y` holds the derivatives for the pieces that the probes cut layer j into. */
+static void read_promises(const jp_problem *problem, const jp_steps *steps, int j,
+                          const double *in_y, jp_probes *list) {
+    int pieces = list->count + (list->count == 0 || list->u[0] > 0);
+    /* V is 0 at an atom but for what the descent left undone, which is taken off. In a rate the
+     * bound y ≥ s holds V above 0 at the pinned one. */
+    double undone = 0;
+    bool starts_at_atom = j > 0 || (jp_steps_pinned(steps) && !jp_is_rate(problem));
+    for (int piece = 0; starts_at_atom && piece < pieces; piece++) {
+        undone += in_y[piece];
+    }
+    double end = j + 1 < steps->layers ? exp(-steps->u[j + 1]) : 0;
+    double potential = 0;
+    for (int i = list->count; i-- > 0;) {
+        potential += in_y[--pieces];
+        double share = (exp(-list->u[i]) - end) / jp_steps_width(steps, j);
+        double dip = share * undone - potential;
+        list->weight[i] = weight_at_hand(&problem->model, steps, j, list->u[i], dip);
+        list->promise[i] = dip * list->weight[i];
+    }
+}
+
+int jp_probe_layers(const jp_problem *problem, const jp_steps *steps, int first, bool closely,
+                    jp_probes probes[JP_PROBED_LAYERS]) {
+    jp_steps fine = *steps;
+    int start[JP_PROBED_LAYERS];
+    int count = 0;
+    for (int j = first; j < steps->layers && count < JP_PROBED_LAYERS; j++, count++) {
+        jp_probes *list = &probes[count];
+        choose_probes(problem, steps, j, closely, list);
+        if (problem->model.clock) {
+            drop_thin_probes(&problem->model, steps, j, list);
+        }
+        if (fine.layers + list->count > JP_MOST_LAYERS) {
+            break;
+        }
+        start[count] = j + fine.layers - steps->layers;
+        for (int i = 0, piece = start[count]; i < list->count; i++) {
+            if (list->u[i] > 0) {
+                jp_steps_insert(&fine, ++piece, list->u[i], steps->y[j]);
+            }
+        }
+    }
+    jp_evaluation at;
+    jp_evaluate(problem, &fine, 1, &at);
+    if (isnan(at.value)) {
+        return 0;
+    }
+    for (int n = 0; n < count; n++) {
+        read_promises(problem, steps, first + n, at.in_y + start[n], &probes[n]);
+    }
+    return count;
+}
