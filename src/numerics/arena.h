@@ -8,12 +8,14 @@
 typedef struct {
     char *memory;
     size_t size, used;
+    bool ran_out;
 } jp_arena;
 
 /* Room for `bytes` on a cache line of its own, or null when the arena is full. */
 static inline void *jp_arena_take(jp_arena *arena, size_t bytes) {
     size_t rounded = (bytes + 63) & ~(size_t)63;
     if (rounded > arena->size - arena->used) {
+        arena->ran_out = true;
         return NULL;
     }
     arena->used += rounded;

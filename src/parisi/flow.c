@@ -14,7 +14,7 @@ void jp_lambda_step(jp_expr y, jp_expr variance, jp_expr *lambda, jp_expr *half_
 typedef struct {
     double left, right; /* φ is its far field outside this window */
     double strip;
-    double remaining; /* the variance from here to q = 1 */
+    double elapsed, remaining; /* the variance before and after */
 } scales;
 
 static void set_far_fields(jp_flow *flow, jp_tape *tape) {
@@ -57,15 +57,20 @@ static void measure(const jp_flow *flow, scales *sizes) {
         /* φ is singular at the zeros of exp(y φ): those of Φ are at 1.9 ± 2.8i widths, a smoothed
          * cusp has them near ±2.1i widths, and cosh(y h) at ±iπ/2y. */
         size->strip =
-            hypot(sizes[j + 1].strip, (flow->terminal == JP_WALL ? 2.8 : 2.1) * sqrt(variance));
+            hypot(sizes[j + 1].strip, (flow->terminal == JP_WALL ? 2.6 : 2.1) * sqrt(variance));
         if (flow->terminal == JP_WALL) {
             martingale_variance += variance * stiffness * flow->levels[j + 1].stiffness->value;
             size->left = -reach * sqrt(martingale_variance) / stiffness;
         } else {
             size->right = fmin(size->right, flow->depth / (2 * y));
             size->left = -size->right;
-            size->strip = 1 / hypot(1 / size->strip, 2 * y / M_PI * (1 - exp(-y * y * variance)));
+            double sharpness = 2 * y / M_PI * -expm1(-y * y * size->remaining);
+            size->strip = fmin(size->strip, 1 / hypot(1 / (2.1 * sqrt(size->remaining)), sharpness));
         }
+    }
+    sizes[0].elapsed = 0;
+    for (int j = 0; j < flow->layers; j++) {
+        sizes[j + 1].elapsed = sizes[j].elapsed + flow->variance[j]->value;
     }
 }
 
@@ -88,8 +93,11 @@ static jp_resolution resolution(const jp_flow *flow, int j, const scales *source
                           .strip = source->strip,
                           .depth = flow->depth};
     if (flow->terminal == JP_CUSP) {
-        need.low = lowest - y * variance - spread;
-        need.high = highest + y * variance + spread;
+        /* Spreads add in quadrature, so many thin layers reach less far than their sum. */
+        double reach = (sqrt(2 * flow->depth) + 1) * sqrt(source->elapsed) +
+                       2 * (level[1].offset->value - flow->levels[0].offset->value);
+        need.low = fmax(lowest - y * variance - spread, flow->start - reach);
+        need.high = fmin(highest + y * variance + spread, flow->start + reach);
         return need;
     }
     /* A wall squeezes the posterior towards 0 by this ratio, and pushes it off to the right. */
@@ -155,8 +163,9 @@ static bool compute_level(jp_flow *flow, int j, jp_arena *arena) {
                         arena)) {
         return false;
     }
+    double drift = flow->terminal == JP_CUSP ? level->layer.y * level->layer.variance / 2 : 0;
     for (int i = level->first; i < level->end; i++) {
-        level->phi[i] = level->layer.rows[i - level->first].phi;
+        level->phi[i] = level->layer.rows[i - level->first].phi - drift;
     }
     return true;
 }
@@ -181,5 +190,5 @@ jp_expr jp_flow_run(jp_flow *flow) {
         return jp_tape_fail(tape);
     }
     return tape->order ? jp_flow_differentiate(flow, reached)
-                       : jp_constant(tape, flow->levels[0].phi[0]);
+                       : jp_constant(tape, jp_flow_value(flow));
 }

@@ -14,7 +14,8 @@ typedef enum {
 typedef struct {
     jp_lattice lattice;
     /* φ is computed on nodes first…end − 1. Outside them it is its far field to full accuracy:
-     * |h| − offset for a cusp, and −stiffness · h²/2 − offset to the left of a wall. */
+     * |h| − offset for a cusp, and −stiffness · h²/2 − offset to the left of a wall. A cusp's
+     * offset can be large, and is kept out of `phi`, where quadrature would multiply its error. */
     int first, end;
     jp_expr stiffness, offset;
     double *phi;
@@ -48,9 +49,15 @@ static inline double jp_far_offset_factor(jp_terminal terminal, double h) {
 }
 
 static inline double jp_far_field(jp_terminal terminal, const jp_level *level, double h) {
-    return (terminal == JP_CUSP ? fabs(h) : 0) +
-           jp_far_stiffness_factor(terminal, h) * level->stiffness->value +
-           jp_far_offset_factor(terminal, h) * level->offset->value;
+    if (terminal == JP_CUSP) {
+        return fabs(h);
+    }
+    return h < 0 ? -level->stiffness->value * h * h / 2 - level->offset->value : 0;
+}
+
+/* φ(0, start), once the flow has run. */
+static inline double jp_flow_value(const jp_flow *flow) {
+    return flow->levels[0].phi[0] - (flow->terminal == JP_CUSP ? flow->levels[0].offset->value : 0);
 }
 
 #endif

@@ -220,7 +220,7 @@ jp_expr jp_flow_differentiate(jp_flow *flow, int reached) {
             change = jp_add(change, jp_binary(level->stiffness, level->offset, 0, far));
         }
     }
-    jp_expr result = jp_affine(change, 1, flow->levels[0].phi[0]);
+    jp_expr result = jp_affine(change, 1, jp_flow_value(flow));
     if (tape->order == 2 && !tape->failed && !add_curvature(flow, reached, result)) {
         return jp_tape_fail(tape);
     }

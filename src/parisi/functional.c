@@ -4,24 +4,33 @@
 
 #include <stdlib.h>
 
-/* Enough for the most layers at the finest quadrature. Only the pages in use are ever touched. */
-static const size_t arena_bytes = (size_t)26 << 20;
+/* Only the pages in use are ever touched. Many thin layers before a wide one need the most. */
+static const size_t first_arena = (size_t)8 << 20;
+static const size_t largest_arena = (size_t)64 << 20;
+
+static bool resize_arena(jp_engine *engine, size_t bytes) {
+    char *memory = aligned_alloc(64, bytes);
+    if (memory) {
+        free(engine->arena.memory);
+        engine->arena = (jp_arena){.memory = memory, .size = bytes};
+    }
+    return memory != NULL;
+}
 
 jampa_status jp_engine_open(jp_engine *engine, jampa_call *call) {
     size_t matrix = (size_t)JP_MOST_VARIABLES * JP_MOST_VARIABLES;
-    size_t bytes = arena_bytes + 2 * matrix * sizeof(double);
-    *engine = (jp_engine){.arena = {aligned_alloc(64, bytes), arena_bytes, 0}, .call = call};
-    if (!engine->arena.memory) {
-        return jp_fail(call, JAMPA_NO_MEMORY, "out of memory: the solver needs %zu MB a thread",
-                       bytes >> 20);
+    *engine = (jp_engine){.hessian = malloc(2 * matrix * sizeof(double)), .call = call};
+    if (!engine->hessian || !resize_arena(engine, first_arena)) {
+        jp_engine_close(engine);
+        return jp_fail(call, JAMPA_NO_MEMORY, "out of memory");
     }
-    engine->hessian = (double *)(void *)(engine->arena.memory + arena_bytes);
     engine->factor = engine->hessian + matrix;
     return JAMPA_OK;
 }
 
 void jp_engine_close(jp_engine *engine) {
     free(engine->arena.memory);
+    free(engine->hessian);
 }
 
 bool jp_engine_carry_on(jp_engine *engine) {
@@ -74,9 +83,8 @@ static void record_layers(const jp_model *model, const jp_steps *steps, variable
     }
 }
 
-void jp_evaluate(const jp_problem *problem, const jp_steps *steps, int order, jp_evaluation *out) {
+static void evaluate(const jp_problem *problem, const jp_steps *steps, int order, jp_evaluation *out) {
     jp_tape tape;
-    problem->engine->arena.used = 0;
     jp_tape_start(&tape, &problem->engine->arena, order);
     variables made;
     made.tape = &tape;
@@ -109,4 +117,13 @@ void jp_evaluate(const jp_problem *problem, const jp_steps *steps, int order, jp
     for (int j = 0; j < steps->layers; j++) {
         out->in_y[j] = (j ? layers.y[j] : lowest)->adjoint;
     }
+}
+
+void jp_evaluate(const jp_problem *problem, const jp_steps *steps, int order, jp_evaluation *out) {
+    jp_arena *arena = &problem->engine->arena;
+    do {
+        *arena = (jp_arena){.memory = arena->memory, .size = arena->size};
+        evaluate(problem, steps, order, out);
+    } while (arena->ran_out && arena->size < largest_arena &&
+             resize_arena(problem->engine, 2 * arena->size));
 }

@@ -8,13 +8,15 @@
 #include <float.h>
 #include <stdlib.h>
 
+static const double pocket_doubt = 4; /* an open pocket's error, over its promise */
+static const double finest_depth = 40;
 static const double growth = 1.3;
-static const double size_shift = 0.7; /* makes the n⁻⁵ term small */
+static const double size_shift = 1.2; /* makes the n⁻⁵ term small */
 
-/* Quadrature errs by about (8 + layers) exp(−depth), and extrapolation triples that. */
+/* Quadrature errs by about (20 + layers) exp(−depth), and extrapolation triples that. */
 static double noise(const jp_ladder *ladder) {
     const jp_solution *top = jp_ladder_top(ladder);
-    return top->scale * (3 * (8 + top->steps.layers) * exp(-ladder->first_depth) +
+    return top->scale * (3 * (20 + top->steps.layers) * exp(-ladder->first_depth) +
                          3 * ladder->precision + 100 * DBL_EPSILON);
 }
 
@@ -40,9 +42,10 @@ static jp_history *recall(jp_history *known, int count, double from, double to, 
     return NULL;
 }
 
-static void take_stock(jp_ladder *ladder, int known_bands, bool closely) {
+static void take_stock(jp_ladder *ladder, bool closely) {
     const jp_solution *top = jp_ladder_top(ladder);
     jp_survey *survey = &ladder->survey;
+    int known_bands = survey->bands;
     jp_history known[JP_MOST_BANDS];
     for (int b = 0; b < known_bands; b++) {
         known[b] = ladder->history[b];
@@ -70,25 +73,35 @@ static void take_stock(jp_ladder *ladder, int known_bands, bool closely) {
         ladder->limit.error += history->rest.error;
     }
     for (int p = 0; p < survey->pockets; p++) {
-        ladder->limit.error += survey->pocket[p].beside_band ? 0 : 2 * survey->pocket[p].promise;
+        ladder->limit.error += survey->pocket[p].beside_band ? 0 : pocket_doubt * survey->pocket[p].promise;
     }
+}
+
+/* Takes in the solution that lies just above the top rung. */
+static void add_rung(jp_ladder *ladder) {
+    jp_solution *rung = &ladder->rung[ladder->rungs++];
+    jp_solution freed;
+    if (ladder->problem.model.has_field && !jp_is_rate(&ladder->problem) &&
+        jp_steps_pinned(&rung->steps) &&
+        jp_unpin(&ladder->problem, rung, ladder->precision, &freed)) {
+        *rung = freed;
+    }
+    take_stock(ladder, false);
 }
 
 bool jp_ladder_start(jp_ladder *ladder, jp_problem problem, const jp_steps *start,
                      double tolerance) {
     ladder->problem = problem;
-    ladder->problem.depth = ladder->first_depth = fmin(fmax(6.5 - log(tolerance), 24), 40);
+    ladder->problem.depth = ladder->first_depth = 
+        problem.model.closed_form ? finest_depth : fmin(fmax(7 - log(tolerance), 24), finest_depth);
     ladder->precision = fmax(3 * exp(-ladder->problem.depth), 2 * DBL_EPSILON);
-    ladder->rungs = 1;
+    ladder->rungs = ladder->survey.bands = 0;
     ladder->rung[0].steps = *start;
     jp_descend(&ladder->problem, ladder->precision, &ladder->rung[0]);
     if (isinf(ladder->rung[0].value)) {
         return false;
     }
-    ladder->rungs += problem.model.has_field && !jp_is_rate(&problem) &&
-                     jp_steps_pinned(&ladder->rung[0].steps) &&
-                     jp_unpin(&ladder->problem, ladder->rung, ladder->precision, &ladder->rung[1]);
-    take_stock(ladder, 0, false);
+    add_rung(ladder);
     return true;
 }
 
@@ -105,12 +118,11 @@ static bool fill_a_pocket(jp_ladder *ladder, double least_promise) {
         }
         if (jp_fill_pocket(&ladder->problem, jp_ladder_top(ladder), *pocket, ladder->precision,
                            &ladder->rung[ladder->rungs])) {
-            ladder->rungs++;
-            take_stock(ladder, ladder->survey.bands, false);
+            add_rung(ladder);
             return true;
         }
         /* An atom there gains less than the noise, whatever was promised. */
-        ladder->limit.error -= 2 * pocket->promise;
+        ladder->limit.error -= pocket_doubt * pocket->promise;
         pocket->promise = 0;
     }
     return false;
@@ -140,8 +152,7 @@ static bool refine_band(jp_ladder *ladder, int b, int most_layers) {
     } else {
         history->atoms = -2;
     }
-    ladder->rungs++;
-    take_stock(ladder, ladder->survey.bands, false);
+    add_rung(ladder);
     return true;
 }
 
@@ -166,18 +177,22 @@ static bool refine_a_band(jp_ladder *ladder, bool by_error, double least, int mo
 }
 
 void jp_ladder_climb(jp_ladder *ladder, double tolerance, bool final) {
+    /* Where it is free, every pocket is filled, and the bands are given a margin. */
+    bool lavish = ladder->problem.model.closed_form && final;
     while (true) {
-        double allowed = tolerance * jp_ladder_top(ladder)->scale;
+        double allowed = (lavish ? 0.1 : 1) * tolerance * jp_ladder_top(ladder)->scale;
         double slight = fmax(allowed / 40, noise(ladder) / 2);
-        bool changed =
-            ladder->limit.error > allowed &&
-            (fill_a_pocket(ladder, slight) || refine_a_band(ladder, true, slight, JP_MOST_ATOMS));
-        if (!changed && (ladder->surveyed_closely || !final)) {
+        bool too_rough = ladder->limit.error > allowed;
+        if ((lavish || too_rough) && fill_a_pocket(ladder, lavish ? 0 : slight)) {
+            continue;
+        }
+        if (too_rough && refine_a_band(ladder, true, slight, JP_MOST_ATOMS)) {
+            continue;
+        }
+        if (ladder->surveyed_closely || !final) {
             return;
         }
-        if (!changed) {
-            take_stock(ladder, ladder->survey.bands, true);
-        }
+        take_stock(ladder, true);
     }
 }
 

@@ -40,7 +40,9 @@ static void choose_probes(const jp_problem *problem, const jp_steps *steps, int 
         add_probe(list, from + span(steps, j) / 2);
         return;
     }
-    if (last && crowds && is_regular(steps, j - 1)) {
+    /* Crowded steps end in a pattern of their own, with nothing new beyond it. */
+    if (last && crowds && is_regular(steps, j - 1) && span(steps, j - 1) > 1.2 &&
+        steps->y[j] > 2.2 * steps->y[j - 1]) {
         return;
     }
     double length = !last ? span(steps, j) : fmax((crowds ? last_u : last_plain_u) - from, 4);
@@ -99,7 +101,7 @@ static double weight_at_hand(const jp_model *model, const jp_steps *steps, int j
     double width = jp_steps_width(steps, j);
     double lambda = jp_last_lambda(model, steps) + steps->y[j] * width;
     double lever = exp(-u) * (width - exp(-u));
-    return fmin(2 * (steps->y[j] + exp(u / 2)),
+    return fmin(2 * (steps->y[j] + exp(u / 2)) + 0.3 * lambda * exp(u),
                 100 * fabs(potential) * lambda * lambda * lambda * width / (lever * lever));
 }
 

@@ -101,6 +101,16 @@ static void expand(jp_search *search, const jp_solution *parent) {
     }
 }
 
+/* Each term of a mixture favours its own place for a lone atom. */
+static void try_lone_atoms(jp_search *search, const jp_solution *parent) {
+    static const double places[] = {0.7, 1.6, 3, 5};
+    for (size_t i = 0; i < sizeof places / sizeof *places; i++) {
+        jp_steps start = parent->steps;
+        jp_steps_insert(&start, 1, places[i], start.y[0] + exp(places[i] / 2));
+        jp_search_offer(search, &start);
+    }
+}
+
 /* With its pinned atom set free, a minimum may be lower for the same number of atoms. */
 static void try_unpinned(jp_search *search, const jp_solution *parent) {
     enum { FEW_ATOMS = 3 }; /* past these, a pool's unpinned member has come from the same family */
@@ -134,6 +144,9 @@ void jp_search_grow(jp_search *search, int atoms) {
     jp_solution parent;
     while (jp_engine_carry_on(search->problem.engine) && take_next(search, atoms, &parent)) {
         try_unpinned(search, &parent);
+        if (search->problem.model.rugged && parent.steps.layers == 1 && search->steps > 0) {
+            try_lone_atoms(search, &parent);
+        }
         if (is_allowed(search, jp_steps_atoms(&parent.steps) + 1, true)) {
             expand(search, &parent);
         }
