@@ -33,5 +33,10 @@ static double variance_by(const void *data, double q) {
 }
 
 jp_model jp_ising_model(const jp_glass *glass) {
-    return (jp_model){.terms = terms, .clock = variance_by, .data = glass, .crowding = 0.5, .rugged = glass->mixture.count > 1, .has_field = jp_has_field(glass)};
+    return (jp_model){.terms = terms,
+                      .clock = variance_by,
+                      .data = glass,
+                      .crowding = 0.5,
+                      .rugged = glass->mixture.count > 1,
+                      .has_field = jp_has_field(glass)};
 }

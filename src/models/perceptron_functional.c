@@ -20,5 +20,6 @@ static jp_terms terms(const void *data, const jp_layers *layers) {
 }
 
 jp_model jp_perceptron_model(const double *margin) {
-    return (jp_model){.terms = terms, .data = margin, .crowding = 1, .has_field = true, .floating = true};
+    return (jp_model){
+        .terms = terms, .data = margin, .crowding = 1, .has_field = true, .floating = true};
 }

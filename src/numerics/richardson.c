@@ -37,8 +37,8 @@ jp_estimate jp_richardson(int count, const double *x, const double *v, double or
     int points = count < JP_RICHARDSON_POINTS ? count : JP_RICHARDSON_POINTS;
     double limit = fit(count, points, x, v, order);
     double simpler = fit(count, points - 1, x, v, order);
-    double in_order = fmax(3 * fabs(limit - simpler),
-                           0.6 * fabs(simpler - fit(count, points - 2, x, v, order)));
+    double in_order =
+        fmax(3 * fabs(limit - simpler), 0.6 * fabs(simpler - fit(count, points - 2, x, v, order)));
     double error = fmax(drift(count, points, x, v, order), in_order);
     /* A high order magnifies any unevenness in the sequence. */
     double rough_error = drift(count, 3, x, v, order) + 0.05 * correction;

@@ -112,6 +112,22 @@ static bool simplify(walker *w, jp_trust_step step) {
     return true;
 }
 
+/* Moves are straight in λ, so a long one can overturn a jump of y that has all but vanished, and
+ * that jump would hold every move back. Returns to the last good steps, without it. */
+static bool back_off(walker *w, const jp_steps *good) {
+    int vanished = 0;
+    for (int j = 1; j < good->layers; j++) {
+        if (w->steps.y[j] <= w->steps.y[j - 1] && jp_steps_jump(good, j) < 1e-3 * good->y[j]) {
+            vanished = j;
+        }
+    }
+    w->steps = *good;
+    if (vanished) {
+        jp_steps_drop_atom(&w->steps, vanished);
+    }
+    return vanished;
+}
+
 static void keep(const walker *w, jp_solution *solution) {
     solution->steps = w->steps;
     solution->value = w->at.value;
@@ -157,7 +173,8 @@ void jp_descend(const jp_problem *problem, double precision, jp_solution *soluti
         solution->blur = full ? step.length : 1;
         /* A faint feature is followed to its own minimum, or it would mislead the survey. */
         faint_moves += solution->slack < enough;
-        if (solution->slack < enough && (step.length < short_move || faint_moves > MOST_FAINT_MOVES)) {
+        if (solution->slack < enough &&
+            (step.length < short_move || faint_moves > MOST_FAINT_MOVES)) {
             jp_chart_move(&w.chart, w.move, &solution->steps);
             solution->value -= step.gain;
             return;
@@ -167,11 +184,12 @@ void jp_descend(const jp_problem *problem, double precision, jp_solution *soluti
         if (simplify(&w, step)) {
             alive = look(&w);
         } else if (!advance(&w, step, solution->value - 0.1 * step.gain + noise)) {
-            w.radius = step.length / 3;
-            w.steps = solution->steps;
+            w.radius = back_off(&w, &solution->steps) ? first_radius : step.length / 3;
             alive = look(&w);
         } else if (solution->value - w.at.value > 0.6 * step.gain) {
             w.radius = fmin(widest_radius, fmax(w.radius, 2 * step.length));
         }
     }
+    /* Still crawling, with the end not in sight. */
+    solution->slack *= MOST_MOVES;
 }

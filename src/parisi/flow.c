@@ -55,17 +55,19 @@ static void measure(const jp_flow *flow, scales *sizes) {
         size->remaining = sizes[j + 1].remaining + variance;
         size->right = reach * sqrt(size->remaining) + pull(flow) * size->remaining;
         /* φ is singular at the zeros of exp(y φ): those of Φ are at 1.9 ± 2.8i widths, a smoothed
-         * cusp has them near ±2.1i widths, and cosh(y h) at ±iπ/2y. */
+         * cusp has them near ±2.1i widths, and cosh(y h) at ±iπ/2y. Later layers, with their
+         * larger y, bring them a little nearer. */
         size->strip =
-            hypot(sizes[j + 1].strip, (flow->terminal == JP_WALL ? 2.6 : 2.1) * sqrt(variance));
+            hypot(sizes[j + 1].strip, (flow->terminal == JP_WALL ? 2.6 : 1.9) * sqrt(variance));
         if (flow->terminal == JP_WALL) {
             martingale_variance += variance * stiffness * flow->levels[j + 1].stiffness->value;
             size->left = -reach * sqrt(martingale_variance) / stiffness;
         } else {
             size->right = fmin(size->right, flow->depth / (2 * y));
             size->left = -size->right;
-            double sharpness = 2 * y / M_PI * -expm1(-y * y * size->remaining);
-            size->strip = fmin(size->strip, 1 / hypot(1 / (2.1 * sqrt(size->remaining)), sharpness));
+            double sharpness = 2.3 * y / M_PI * -expm1(-y * y * size->remaining);
+            size->strip =
+                fmin(size->strip, 1 / hypot(1 / (1.9 * sqrt(size->remaining)), sharpness));
         }
     }
     sizes[0].elapsed = 0;

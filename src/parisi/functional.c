@@ -83,7 +83,8 @@ static void record_layers(const jp_model *model, const jp_steps *steps, variable
     }
 }
 
-static void evaluate(const jp_problem *problem, const jp_steps *steps, int order, jp_evaluation *out) {
+static void evaluate(const jp_problem *problem, const jp_steps *steps, int order,
+                     jp_evaluation *out) {
     jp_tape tape;
     jp_tape_start(&tape, &problem->engine->arena, order);
     variables made;

@@ -28,12 +28,13 @@ typedef struct {
     double (*clock)(const void *data, double q);
     const void *data;
     double spare; /* a start for the model's spare number, or 0 if it has none */
-    /* Steps crowd towards q = 1 without end, and the last has y ~ (1 − q)^−crowding; or 0. */
+    /* Steps crowd towards q = 1 without end, and the last has y ~ (its variance)^−crowding; or 0.
+     */
     double crowding;
-    bool has_field; /* something, however weak, keeps the true order parameter off q = 0 */
-    bool rugged; /* with few steps it can have minima that no dip of the potential points to */
+    bool has_field;   /* something, however weak, keeps the true order parameter off q = 0 */
+    bool rugged;      /* with few steps it can have minima that no dip of the potential points to */
     bool closed_form; /* it needs no quadrature, and costs next to nothing */
-    bool floating; /* only the last layer ties the overall size of y */
+    bool floating;    /* only the last layer ties the overall size of y */
 } jp_model;
 
 /* Memory for evaluations. One serves a whole call on one thread. */

@@ -20,11 +20,13 @@ static double noise(const jp_ladder *ladder) {
                          3 * ladder->precision + 100 * DBL_EPSILON);
 }
 
-static void estimate_rest(jp_history *history, double promise) {
+static void estimate_rest(jp_history *history, double promise, bool crowded) {
     /* A band's promise is three to eight times what it has left to gain. */
     history->rest = (jp_estimate){promise / 5, 2 * promise};
     jp_estimate fit = jp_richardson(history->points, history->x, history->gain, 4);
     fit.value -= history->gain[history->points - 1];
+    /* Where y stays finite, the upper edge makes the series less even. */
+    fit.error *= crowded ? 1 : 8;
     /* A rest far from its promise means that the band is still changing shape. */
     fit.error += fmax(0, promise / 25 - fit.value);
     if (fit.error < history->rest.error) {
@@ -68,12 +70,14 @@ static void take_stock(jp_ladder *ladder, bool closely) {
         history->from = from;
         history->to = to;
         history->atoms = atoms;
-        estimate_rest(history, survey->band[b].promise);
+        estimate_rest(history, survey->band[b].promise,
+                      survey->band[b].reaches_one && ladder->problem.model.crowding > 0);
         ladder->limit.value -= history->rest.value;
         ladder->limit.error += history->rest.error;
     }
     for (int p = 0; p < survey->pockets; p++) {
-        ladder->limit.error += survey->pocket[p].beside_band ? 0 : pocket_doubt * survey->pocket[p].promise;
+        ladder->limit.error +=
+            survey->pocket[p].beside_band ? 0 : pocket_doubt * survey->pocket[p].promise;
     }
 }
 
@@ -92,7 +96,7 @@ static void add_rung(jp_ladder *ladder) {
 bool jp_ladder_start(jp_ladder *ladder, jp_problem problem, const jp_steps *start,
                      double tolerance) {
     ladder->problem = problem;
-    ladder->problem.depth = ladder->first_depth = 
+    ladder->problem.depth = ladder->first_depth =
         problem.model.closed_form ? finest_depth : fmin(fmax(7 - log(tolerance), 24), finest_depth);
     ladder->precision = fmax(3 * exp(-ladder->problem.depth), 2 * DBL_EPSILON);
     ladder->rungs = ladder->survey.bands = 0;
@@ -121,9 +125,11 @@ static bool fill_a_pocket(jp_ladder *ladder, double least_promise) {
             add_rung(ladder);
             return true;
         }
-        /* An atom there gains less than the noise, whatever was promised. */
-        ladder->limit.error -= pocket_doubt * pocket->promise;
-        pocket->promise = 0;
+        if (ladder->rung[ladder->rungs].value < jp_ladder_top(ladder)->value + noise(ladder)) {
+            /* An atom there gains less than the noise, whatever was promised. */
+            ladder->limit.error -= pocket_doubt * pocket->promise;
+            pocket->promise = 0;
+        }
     }
     return false;
 }
@@ -177,10 +183,10 @@ static bool refine_a_band(jp_ladder *ladder, bool by_error, double least, int mo
 }
 
 void jp_ladder_climb(jp_ladder *ladder, double tolerance, bool final) {
-    /* Where it is free, every pocket is filled, and the bands are given a margin. */
+    /* Where it is free, every pocket is filled. */
     bool lavish = ladder->problem.model.closed_form && final;
     while (true) {
-        double allowed = (lavish ? 0.1 : 1) * tolerance * jp_ladder_top(ladder)->scale;
+        double allowed = tolerance * jp_ladder_top(ladder)->scale;
         double slight = fmax(allowed / 40, noise(ladder) / 2);
         bool too_rough = ladder->limit.error > allowed;
         if ((lavish || too_rough) && fill_a_pocket(ladder, lavish ? 0 : slight)) {

@@ -92,10 +92,21 @@ static double weight_at_hand(const jp_model *model, const jp_steps *steps, int j
         double along = (u - steps->u[j]) / span(steps, j);
         double before = jp_steps_jump(steps, j);
         double after = jp_steps_jump(steps, j + 1);
-        return before > 0 ? fmin(before / (1 - along), after / along) : after;
+        if (before == 0) {
+            return after;
+        }
+        /* A far larger neighbour can give alone, and make up for it by a slight shift. */
+        double imbalance = sqrt(fmax(before / after, after / before));
+        return fmin(before / (1 - along), after / along) * fmax(1, imbalance / 3);
     }
     if (model->crowding > 0) {
-        return 2 * (steps->y[j] + exp(model->crowding * u));
+        const double near_one = 1e-6;
+        double pace =
+            model->clock
+                ? (model->clock(model->data, 1) - model->clock(model->data, 1 - near_one)) /
+                      near_one
+                : 1;
+        return 2 * (steps->y[j] + pow(fmax(pace, 1e-9) * exp(-u), -model->crowding));
     }
     /* The atom bends λ, which costs about ∫ (δλ)²/λ³ where y stays finite. */
     double width = jp_steps_width(steps, j);

@@ -27,6 +27,14 @@ static jp_steps rate_start(const jp_problem *rate, const jp_solution *threshold)
         double most = steps.layers > 1 ? steps.y[1] / 2 : 1;
         double best = (rate->load - threshold->value) / (2 * at.in_y[0]);
         steps.y[0] = best > 0 && best < most ? best : most;
+        /* From a value above 0 the descent would slide to the trivial minimum at s = 0. */
+        for (int tries = 0; tries < 20; tries++) {
+            jp_evaluate(rate, &steps, 0, &at);
+            if (at.value < 0) {
+                break;
+            }
+            steps.y[0] /= 4;
+        }
     }
     return steps;
 }
@@ -251,6 +259,7 @@ jampa_status jp_solve(const jp_question *question, jp_answer *answer, jampa_call
     /* In the Parisi ansatz a pinned atom stands for one at q → 0. In the limit a field moves it
      * off 0, if by too little to show in the value. */
     answer->first_order = !answer->trivial && jp_steps_pinned(&answer->steps) &&
-                          question->ansatz == JAMPA_ANSATZ_JAMMED && !(full && question->model.has_field);
+                          question->ansatz == JAMPA_ANSATZ_JAMMED &&
+                          !(full && question->model.has_field);
     return jp_check_tolerance(answer->error, answer->scale, question->tolerance, call);
 }

@@ -13,7 +13,7 @@ typedef struct {
     double s; /* a start for the threshold's s with no steps; 0 if the best is 0 */
     double
         rate_s; /* a start for the rate's; 0 if not known, or if there is no rate with no steps */
-    bool detailed;  /* the order parameter is wanted, and not just the value */
+    bool detailed; /* the order parameter is wanted, and not just the value */
 } jp_question;
 
 typedef struct {

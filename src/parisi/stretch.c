@@ -60,8 +60,10 @@ static void read_shape(const jp_steps *steps, jp_band band, shape *s) {
             log(y[last] / y[last - 1]) / log(s->heights.x[last - 1] / s->heights.x[last]);
     }
     for (int i = 0; i <= last; i++) {
-        s->places.value[i] = s->crowded ? u[i] + s->place_power * log(s->places.x[i]) : -expm1(-u[i]);
-        s->heights.value[i] = s->crowded ? y[i] * pow(s->heights.x[i], s->height_power) : pow(y[i], 1 / s->root);
+        s->places.value[i] =
+            s->crowded ? u[i] + s->place_power * log(s->places.x[i]) : -expm1(-u[i]);
+        s->heights.value[i] =
+            s->crowded ? y[i] * pow(s->heights.x[i], s->height_power) : pow(y[i], 1 / s->root);
     }
     s->places.count = band.count;
     /* The layer after a band is off the curve, since y jumps at a band's edge. */
@@ -77,7 +79,8 @@ static void write_shape(const shape *s, jp_steps *steps, int first, int count) {
         if (s->open || i + 1 < count) {
             x = coordinate(s, i + height_shift, count);
             double height = interpolate(&s->heights, x);
-            steps->y[first + i] = s->crowded ? height * pow(x, -s->height_power) : pow(height, s->root);
+            steps->y[first + i] =
+                s->crowded ? height * pow(x, -s->height_power) : pow(height, s->root);
         }
     }
 }

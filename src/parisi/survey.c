@@ -59,7 +59,8 @@ static bool find_dips(int j, const jp_probes *list, double ignore, dips *found) 
         rises = rises || promise < -noise;
         if (is_dip && found->count < JP_MOST_LAYERS) {
             bool is_first = !rises && found->count == first_dip;
-            found->all[found->count++] = (dip){{j, list->u[i], list->weight[i], promise, false}, is_first, true};
+            found->all[found->count++] =
+                (dip){{j, list->u[i], list->weight[i], promise, false}, is_first, true};
         }
     }
     return rises;
