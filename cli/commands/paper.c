@@ -84,7 +84,7 @@ static jampa_status run_paper(invocation *run) {
     if (!ranks_is_writer()) {
         return JAMPA_OK;
     }
-    paper_results *results = malloc(sizeof *results);
+    paper_results *results = calloc(1, sizeof *results);
     jampa_status status = results ? prepare_folder(run) : out_of_memory();
     status = status ? status : compute_paper(results, &run->call);
     status = has_result(status) ? worse(status, save(run, results)) : status;
