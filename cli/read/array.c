@@ -2,6 +2,7 @@
 
 #include "words.h"
 
+#include <malloc.h>
 #include <math.h>
 #include <omp.h>
 #include <stdio.h>
@@ -30,6 +31,15 @@ static bool fits_in_memory(const array *shape, const report *to) {
     return bytes > 0 || REFUSE(to, "the array is empty");
 }
 
+/* The advice covers the whole block, since a mapping in two parts could not grow in place. */
+void prefer_huge_pages(void *block) {
+    size_t before = (uintptr_t)block % (uintptr_t)sysconf(_SC_PAGESIZE);
+    size_t size = malloc_usable_size(block);
+    if (size >= HUGE_PAGE) {
+        (void)madvise((char *)block - before, before + size, MADV_HUGEPAGE);
+    }
+}
+
 bool array_allocate_numbers(array *out, const report *to) {
     if (!fits_in_memory(out, to)) {
         return false;
@@ -39,9 +49,7 @@ bool array_allocate_numbers(array *out, const report *to) {
     if (posix_memalign(&memory, bytes >= HUGE_PAGE ? HUGE_PAGE : sizeof(double), bytes) != 0) {
         return NO_MEMORY(to);
     }
-    if (bytes >= HUGE_PAGE) {
-        (void)madvise(memory, bytes, MADV_HUGEPAGE); /* page faults cost more than the copy */
-    }
+    prefer_huge_pages(memory);
     out->numbers = memory;
     return true;
 }

@@ -38,6 +38,9 @@ static inline bool array_takes_as_stored(const array *values, element_type type)
 /* How many threads should share a pass over so many bytes, given a limit or 0 for every core. */
 int reading_threads(int limit, size_t bytes);
 
+/* For a block from malloc. Faulting small pages in costs more than filling them. */
+void prefer_huge_pages(void *block);
+
 /* Both take the shape from `out`. Numbers are left unset, and words null. */
 bool array_allocate_numbers(array *out, const report *to);
 bool array_allocate_words(array *out, const report *to);

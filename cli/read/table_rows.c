@@ -64,6 +64,7 @@ static bool grow(void *place, size_t count, size_t size) {
     memory = reallocarray(memory, count, size);
     if (memory) {
         memcpy(place, &memory, sizeof memory);
+        prefer_huge_pages(memory);
     }
     return memory != NULL;
 }
