@@ -151,7 +151,7 @@ static bool read_numbers(const npy_stream *stream, element_type type, bool by_co
     size_t run = (by_columns ? out->rows : 1) * type.size;
     size_t total = by_columns ? out->columns : out->rows * out->columns;
     size_t step = CHUNK_BYTES / (run + 1) + CHUNK_COLUMNS;
-    char *raw = malloc((step < total ? step : total) * run);
+    char *raw = malloc((step < total ? step : total) * run + 1);
     bool done = raw || NO_MEMORY(to);
     for (size_t first = 0; done && first < total; first += step) {
         size_t count = total - first < step ? total - first : step;

@@ -96,8 +96,8 @@ static void unpivot(const lapack_int *pivots, jp_cloud *cloud) {
     size_t count = cloud->count;
     for (size_t i = 0; i < count; i++) {
         double *point = cloud->points + (size_t)(pivots[i] - 1) * cloud->stride;
-        for (size_t j = 0; j < cloud->dimension; j++) {
-            point[j] = j <= i ? cloud->gram[j * count + i] : 0;
+        for (size_t j = 0; j < cloud->dimension && j <= i; j++) {
+            point[j] = cloud->gram[j * count + i];
         }
     }
 }
@@ -152,7 +152,7 @@ static jampa_status find_coordinates(selection chosen, jp_cloud *cloud, jampa_ca
                        "use at most %d of one or the other",
                        count, set->data.columns, MAX_SIDE);
     }
-    cloud->points = malloc(count * cloud->stride * sizeof(double));
+    cloud->points = calloc(count * cloud->stride + 1, sizeof(double));
     cloud->gram = wide ? malloc(count * count * sizeof(double)) : NULL;
     chosen.loadings = calloc(count * set->projected + 1, sizeof(double));
     jampa_status status = JAMPA_OK;
@@ -171,7 +171,7 @@ static jampa_status find_coordinates(selection chosen, jp_cloud *cloud, jampa_ca
 
 static jampa_status add_gram(jp_cloud *cloud) {
     if (jp_cloud_wants_gram(cloud->count, cloud->dimension)) {
-        cloud->gram = malloc(cloud->count * cloud->count * sizeof(double));
+        cloud->gram = malloc((cloud->count * cloud->count + 1) * sizeof(double));
         if (!cloud->gram) {
             return JAMPA_NO_MEMORY;
         }

@@ -108,7 +108,8 @@ TEST(segments_and_discs_give_the_closed_form_for_balls) {
 }
 
 TEST(a_small_disc_has_its_own_radius) {
-    for (double radius = 1e-3; radius > 1e-10; radius *= 1e-3) {
+    for (int digits = 3; digits <= 9; digits += 3) {
+        double radius = pow(10, -digits);
         jampa_capacity_result found =
             measure(polygons(64, radius), (jampa_capacity_options){.samples = 2000});
         assert_close(found.radius, radius, 2e-3);
@@ -227,7 +228,8 @@ TEST(units_and_origin_do_not_matter) {
     }
 }
 
-/* Past a ratio of a thousand the first projections hold the large features, and the rest is fixed. */
+/* Past a ratio of a thousand the first projections hold the large features, and the rest is fixed.
+ */
 TEST(a_few_huge_features_do_not_hide_the_rest) {
     jampa_data data = clouds(12, 8, 60, 0.8);
     jampa_capacity_options options = {.method = JAMPA_CAPACITY_SIMULATED, .samples = 100};
@@ -340,7 +342,7 @@ int main(void) {
         cmocka_unit_test(the_methods_meet_as_the_classes_grow_in_number),
         cmocka_unit_test(threads_and_floats_change_no_bit),
         cmocka_unit_test(units_and_origin_do_not_matter),
-cmocka_unit_test(a_few_huge_features_do_not_hide_the_rest),
+        cmocka_unit_test(a_few_huge_features_do_not_hide_the_rest),
         cmocka_unit_test(sampled_pairs_give_the_correlation_of_many_centres),
         cmocka_unit_test(a_class_on_the_mean_is_named),
         cmocka_unit_test(too_few_features_are_said_to_saturate),
