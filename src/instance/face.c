@@ -471,7 +471,7 @@ JP_VECTORISED void jp_face_drop(jp_face *face, size_t position) {
 }
 
 size_t jp_face_position(const jp_face *face, size_t index) {
-    size_t position = 0;
+    size_t position = index < face->problem.count ? 0 : face->problem.count;
     while (position < face->problem.count && face->order[position] != index) {
         position++;
     }

@@ -27,8 +27,17 @@ typedef struct {
     jp_plan *plan;
 } pilot;
 
-static jampa_status scout(size_t index, jp_chain *chain, const void *data, jp_random *random,
-                          double *value, jampa_call *call) {
+static jampa_status try_whole(size_t index, jp_chain *chain, const void *level, jp_random *random,
+                              double *value, jampa_call *call) {
+    (void)index;
+    jp_tally tally;
+    jampa_status status = jp_chain_walk(chain, level, 1, random, &tally, call);
+    *value = tally.weight;
+    return status;
+}
+
+static jampa_status find_capacity(size_t index, jp_chain *chain, const void *data,
+                                  jp_random *random, double *value, jampa_call *call) {
     (void)index, (void)data;
     size_t capacity = 0;
     jampa_status status = jp_chain_capacity(chain, random, &capacity, call);
@@ -127,21 +136,21 @@ static jampa_status run_pilot(size_t index, int worker, void *data, jampa_call *
     (void)index, (void)worker;
     pilot *own = data;
     size_t constraints = own->ensemble->constraints;
-    double capacities[SCOUTS];
-    jampa_status status = jp_run_parts(own->shop, SCOUTS, scout, NULL, capacities, call);
-    if (status != JAMPA_OK) {
-        return status;
-    }
-    gsl_sort(capacities, 1, SCOUTS);
+    jp_level whole = {.added = constraints};
+    double found[SCOUTS];
     own->plan->levels = malloc(constraints * sizeof(jp_level));
     if (!own->plan->levels) {
         return JAMPA_NO_MEMORY;
     }
-    if (capacities[SCOUTS - PLAIN_FROM] == (double)constraints) {
-        own->plan->levels[own->plan->count++] = (jp_level){.added = constraints};
-        return JAMPA_OK;
+    jampa_status status = jp_run_parts(own->shop, SCOUTS, try_whole, &whole, found, call);
+    gsl_sort(found, 1, SCOUTS);
+    if (status != JAMPA_OK || found[SCOUTS - PLAIN_FROM] > 0) {
+        own->plan->levels[own->plan->count++] = whole;
+        return status;
     }
-    return lay_levels(own, (size_t)fmax(capacities[SCOUTS / 2], 1), call);
+    status = jp_run_parts(own->shop, SCOUTS, find_capacity, NULL, found, call);
+    gsl_sort(found, 1, SCOUTS);
+    return status ? status : lay_levels(own, (size_t)fmax(found[SCOUTS / 2], 1), call);
 }
 
 jampa_status jp_make_plan(jp_workshop *shop, jp_plan *plan, jampa_call *call) {

@@ -39,12 +39,54 @@ static jampa_finite_psat_options theory_options(const jampa_simulate_options *op
                                        options->patterns};
 }
 
+/* A row with the spectrum that its instances have: N evenly spaced quantiles of the one given. */
+typedef struct {
+    jampa_simulate_options options;
+    double eigenvalues[MAX_SIZE];
+} experiment;
+
+static jampa_status set_up(const jampa_simulate_options *options, experiment *made,
+                           jampa_call *call) {
+    size_t count = options->patterns.spectrum_size;
+    size_t size = (size_t)options->size;
+    made->options = *options;
+    if (count == 0) {
+        return JAMPA_OK;
+    }
+    double *sorted = malloc(count * sizeof *sorted);
+    if (!sorted) {
+        return jp_fail(call, JAMPA_NO_MEMORY, "out of memory");
+    }
+    memcpy(sorted, options->patterns.spectrum, count * sizeof *sorted);
+    gsl_sort(sorted, 1, count);
+    double greatest = 0;
+    for (size_t i = 0; i < size; i++) {
+        greatest = made->eigenvalues[i] = fmax(sorted[(2 * i + 1) * count / (2 * size)], 0);
+    }
+    free(sorted);
+    made->options.patterns.spectrum = made->eigenvalues;
+    made->options.patterns.spectrum_size = size;
+    return greatest > 0
+               ? JAMPA_OK
+               : jp_fail(call, JAMPA_BAD_INPUT,
+                         "at this size the spectrum leaves only zeros; give a larger size");
+}
+
 static jampa_status check_reach(const jampa_simulate_options *options, jampa_call *call) {
-    jampa_finite_psat_options quick = theory_options(options);
+    experiment own;
+    jampa_status status = set_up(options, &own, call);
+    if (status != JAMPA_OK) {
+        return status;
+    }
+    jampa_finite_psat_options quick = theory_options(&own.options);
     quick.steps = 0;
     jampa_finite_psat_result theory;
-    if (jp_has_result(jampa_finite_psat(&quick, &theory, NULL)) &&
-        theory.log_psat < least_log_psat) {
+    jampa_call unreported = {.threads = 1};
+    status = jampa_finite_psat(&quick, &theory, &unreported);
+    if (!jp_has_result(status)) {
+        return jp_fail(call, status, "%s", unreported.message);
+    }
+    if (theory.log_psat < least_log_psat) {
         return jp_fail(call, JAMPA_BAD_INPUT,
                        "log P(SAT) is about %.0f, below the %.0f that simulation reaches; give "
                        "fewer constraints, or use psat",
@@ -83,39 +125,34 @@ static jampa_status check(const jampa_simulate_options *options, int64_t *constr
     return check_reach(options, call);
 }
 
-/* The N eigenvalues are evenly spaced quantiles of the spectrum. Their roots go to `scales`, but
- * for zeros: the patterns have no part in those dimensions. Returns how many are left. */
-static size_t spread_spectrum(const jampa_patterns *patterns, size_t size, double *scales) {
-    size_t count = patterns->spectrum_size;
-    double *sorted = scales + size;
-    memcpy(sorted, patterns->spectrum, count * sizeof(double));
-    gsl_sort(sorted, 1, count);
+/* The patterns have no part in the dimensions of zero eigenvalues. Returns how many are left. */
+static size_t set_scales(const jampa_patterns *patterns, double *scales) {
     size_t rank = 0;
-    for (size_t i = 0; i < size; i++) {
-        double value = sorted[(2 * i + 1) * count / (2 * size)];
-        if (value > 0) {
-            scales[rank++] = sqrt(value);
+    for (size_t i = 0; i < patterns->spectrum_size; i++) {
+        if (patterns->spectrum[i] > 0) {
+            scales[rank++] = sqrt(patterns->spectrum[i]);
         }
     }
     return rank;
 }
 
-static jampa_status measure(const jampa_simulate_options *options, jp_team *team, double *scales,
+static jampa_status measure(const jampa_simulate_options *options, jp_team *team,
                             jampa_simulate_result *result, jampa_call *call) {
     const jampa_patterns *patterns = &options->patterns;
     size_t size = (size_t)options->size;
-    jp_ensemble ensemble = {.dimension = scales ? spread_spectrum(patterns, size, scales) : size,
+    bool coloured = patterns->spectrum_size > 0;
+    double scales[MAX_SIZE];
+    jp_ensemble ensemble = {.dimension = coloured ? set_scales(patterns, scales) : size,
                             .constraints = (size_t)result->constraints,
                             .axes =
                                 patterns->ball_radius > 0 ? (size_t)patterns->ball_dimension : 0,
                             .margin = options->margin,
                             .radius = patterns->ball_radius,
-                            .scales = scales,
+                            .scales = coloured ? scales : NULL,
                             .seed = options->seed};
     ensemble.width = ensemble.dimension * (1 + ensemble.axes);
-    bool certain = ensemble.constraints == 0 || (ensemble.dimension < size && options->margin < 0);
-    if (certain || ensemble.dimension == 0) {
-        result->log_psat = certain ? 0 : -INFINITY;
+    if (ensemble.constraints == 0 || (ensemble.dimension < size && options->margin < 0)) {
+        result->log_psat = 0;
         result->std_error = 0;
         result->method = JAMPA_METHOD_EXACT;
         return JAMPA_OK;
@@ -151,14 +188,7 @@ static jampa_status add_theory(size_t index, int worker, void *data, jampa_call 
 static jampa_status add_estimate(size_t index, int worker, void *data, jampa_call *call) {
     (void)index, (void)worker;
     const row *own = data;
-    size_t eigenvalues = own->options->patterns.spectrum_size;
-    double *scales =
-        eigenvalues ? malloc(((size_t)own->options->size + eigenvalues) * sizeof(double)) : NULL;
-    jampa_status status = eigenvalues && !scales
-                              ? JAMPA_NO_MEMORY
-                              : measure(own->options, own->team, scales, own->result, call);
-    free(scales);
-    return status;
+    return measure(own->options, own->team, own->result, call);
 }
 
 static jampa_status check_rows(size_t count, const jampa_simulate_options *options,
@@ -182,8 +212,10 @@ static jampa_status run_rows(size_t count, const jampa_simulate_options *options
     jp_team team = {members, false};
     jp_stages stages = {.call = call, .total = (double)count};
     for (size_t i = 0; i < count && jp_has_result(status); i++) {
-        row own = {&options[i], &team, &results[i]};
-        status = jp_stage_for_each(&stages, 0, 1, add_theory, &own);
+        experiment current;
+        row own = {&current.options, &team, &results[i]};
+        status = set_up(&options[i], &current, call);
+        status = status ? status : jp_stage_for_each(&stages, 0, 1, add_theory, &own);
         status = status ? status : jp_stage_for_each(&stages, 1, 1, add_estimate, &own);
         status = results[i].status = jp_team_agree(&team, status, call);
     }

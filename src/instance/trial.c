@@ -24,6 +24,10 @@ static const double least_effort = 0.01;
 /* In more dimensions a hull takes milliseconds, too long for each of a million trials. */
 enum { HULL_DIMENSIONS = 5 };
 
+/* The hull searches all its points for each one replaced. From this many a dimension, it is quicker
+ * to start afresh. */
+enum { AFRESH_FROM = 16 };
+
 /* Indices, each at most once, in the order of their first arrival. */
 typedef struct {
     size_t count;
@@ -178,6 +182,13 @@ static bool still_solved(jp_trial *trial) {
 }
 
 static void send_points(jp_trial *trial) {
+    if (trial->unsent.count > AFRESH_FROM * trial->ensemble->dimension) {
+        jp_hull_clear(trial->hull);
+        index_set_empty(&trial->unsent);
+        for (size_t i = 0; i < trial->count; i++) {
+            index_set_add(&trial->unsent, i);
+        }
+    }
     for (size_t i = 0; i < trial->unsent.count; i++) {
         worst_point(trial, trial->unsent.items[i], NULL);
         jp_hull_set(trial->hull, trial->unsent.items[i], trial->point);

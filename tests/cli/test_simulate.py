@@ -130,6 +130,14 @@ def test_threads_change_no_bit(jampa, words):
     assert simulate(jampa, *words, "--samples", 500, "--seed", 7) != one
 
 
+def test_the_theory_is_for_the_eigenvalues_that_are_simulated(jampa):
+    row = simulate(jampa, 1, 1, 6, "--spectrum", "0.01,4,100")
+    assert agrees(row, exact(jampa, 0.5, 1, 6)["log_psat"])
+    assert row["theory"] == pytest.approx(
+        jampa.row("psat", "--margin", 0.5, "--alpha", 6)["log_psat_per_n"]
+    )
+
+
 def test_certain_outcomes(jampa):
     assert simulate(jampa, 1, 3, 0)["log_psat"] == 0
     assert simulate(jampa, -0.1, 4, 50, "--spectrum", "0,1")["log_psat"] == 0
