@@ -3,14 +3,17 @@
 #include <gsl/gsl_errno.h>
 #include <omp.h>
 #include <pthread.h>
+#include <sched.h>
 #include <stdarg.h>
 #include <stdatomic.h>
 #include <stdio.h>
+#include <time.h>
 
 typedef struct {
     size_t count;
     jampa_call *outer;
     atomic_size_t next, done;
+    atomic_int idle; /* workers that have run out of items */
     atomic_bool stop, cancelled;
 } loop;
 
@@ -116,6 +119,22 @@ static outcome work(loop *shared, int worker, int inner_threads, jp_item item, v
     return worst;
 }
 
+/* Only the calling thread can hear of a cancellation, so it listens until the others finish. It
+ * naps only after a wait long enough for a nap not to matter. */
+static void listen_while_idle(loop *shared) {
+    enum { EAGER_TURNS = 4000, NAP_NANOSECONDS = 100000 };
+    for (size_t turn = 0; shared->idle < omp_get_num_threads(); turn++) {
+        if (turn < EAGER_TURNS) {
+            (void)sched_yield();
+        } else {
+            (void)nanosleep(&(struct timespec){.tv_nsec = NAP_NANOSECONDS}, NULL);
+        }
+        if (!report_to_caller(0, shared)) {
+            return;
+        }
+    }
+}
+
 jampa_status jp_for_each(size_t count, jp_item item, void *data, jampa_call *call) {
     loop shared = {.count = count ? count : 1, .next = count ? 0 : 1, .outer = call};
     int workers = jp_workers(count, call);
@@ -126,6 +145,10 @@ jampa_status jp_for_each(size_t count, jp_item item, void *data, jampa_call *cal
 #pragma omp parallel num_threads(workers)
         {
             outcome own = work(&shared, omp_get_thread_num(), 1, item, data);
+            shared.idle++;
+            if (omp_get_thread_num() == 0) {
+                listen_while_idle(&shared);
+            }
 #pragma omp critical(jp_for_each)
             if (own.status > worst.status ||
                 (own.status == worst.status && own.index < worst.index)) {

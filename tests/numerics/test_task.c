@@ -1,6 +1,9 @@
 #include "numerics/task.h"
 #include "testing.h"
 
+#include <stdatomic.h>
+#include <time.h>
+
 static jampa_status count_visit(size_t index, int worker, void *data, jampa_call *call) {
     (void)worker;
     ((int *)data)[index]++;
@@ -32,10 +35,48 @@ TEST(stops_when_cancelled) {
     assert_int_equal(visits[50], 0);
 }
 
+typedef struct {
+    atomic_int started;
+    int reports_since; /* the calling thread's item ended */
+    bool caller_is_idle, gave_up;
+} race;
+
+/* Each thread gets one item, and the other thread's lasts until it is cancelled. */
+static jampa_status outlast_the_caller(size_t index, int worker, void *data, jampa_call *call) {
+    (void)index;
+    race *state = data;
+    time_t deadline = time(NULL) + 20;
+    state->started++;
+    while (state->started < 2 && time(NULL) < deadline) {
+    }
+    if (worker == 0) {
+        state->caller_is_idle = true;
+        return JAMPA_OK;
+    }
+    while (jp_carry_on(call, 0) && !state->gave_up) {
+        state->gave_up = time(NULL) >= deadline;
+    }
+    return JAMPA_CANCELLED;
+}
+
+static bool stop_once_idle(double fraction, void *user) {
+    (void)fraction;
+    race *state = user;
+    return !state->caller_is_idle || ++state->reports_since < 5;
+}
+
+TEST(cancels_while_the_calling_thread_has_no_item) {
+    race run = {0};
+    jampa_call call = {.threads = 2, .progress = stop_once_idle, .user = &run};
+    assert_int_equal(jp_for_each(2, outlast_the_caller, &run, &call), JAMPA_CANCELLED);
+    assert_false(run.gave_up);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(runs_each_item_once_and_names_the_first_fault),
         cmocka_unit_test(stops_when_cancelled),
+        cmocka_unit_test(cancels_while_the_calling_thread_has_no_item),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
