@@ -1,5 +1,8 @@
 """`python -m jampa` is the command."""
 
-from jampa_command import main
+import os
+import sys
 
-main()
+from jampa._program import program
+
+os.execv(program(), ["jampa", *sys.argv[1:]])

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from jampa._arguments import field
 from jampa._call import Call, report
 from jampa._native import ffi, lib
+from jampa._program import program
 from jampa._result import Result, columns_of
 
 if TYPE_CHECKING:
@@ -59,8 +60,6 @@ def paper(
     """
     import json
     import subprocess
-
-    from jampa_command import program
 
     words = [program(), "paper", f"--output={os.fspath(output)}", "--format=json", "--quiet"]
     if threads:

@@ -51,7 +51,7 @@ def install(name, source, settings, *flags):
     """The bin folder of a new environment."""
     programs = settings["cwd"] / name / "bin"
     output(sys.executable, "-m", "venv", programs.parent)
-    output(programs / "pip", "install", *flags, source, **settings)
+    output(programs / "pip", "install", "--no-compile", *flags, source, **settings)
     return programs
 
 
@@ -62,7 +62,8 @@ def from_git(address, settings):
 
 @pytest.fixture(scope="module")
 def from_wheel(address, settings, from_git):
-    wheel = output(ROOT / "scripts" / "wheel", "dist", address, **settings).strip()
+    named = f"{address}#egg=jampa"  # pip looks in its cache only if it knows the name
+    wheel = output(ROOT / "scripts" / "wheel", "dist", named, **settings).strip()
     assert re.search(r"jampa-[\d.]+-cp310-abi3-manylinux", wheel)
     return install("from-wheel", wheel, settings, "--only-binary", ":all:")
 
@@ -72,13 +73,15 @@ def programs(request):
     return request.getfixturevalue(request.param)
 
 
-def test_main_job(programs, settings):
+def test_main_job(programs, settings, tmp_path):
     script = "import jampa; print(jampa.psat(-1.5, 40, steps=2).log_psat_per_n, jampa.__file__)"
     rate, home = output(programs / "python", "-c", script, **settings).split()
     assert float(rate) == pytest.approx(-0.088885546, abs=1e-9)
     assert Path(home).is_relative_to(programs.parent)
     job = ["psat", "--margin", -1.5, "--alpha", 40, "--steps", 2, "--format", "json"]
-    for command in ([programs / "jampa"], [programs / "python", "-m", "jampa"]):
+    link = tmp_path / "jampa"  # as pipx makes
+    link.symlink_to(programs / "jampa")
+    for command in ([programs / "jampa"], [link], [programs / "python", "-m", "jampa"]):
         assert json.loads(output(*command, *job, **settings))[0]["log_psat_per_n"] == float(rate)
 
 
@@ -95,7 +98,7 @@ def test_readers_that_load_on_demand(programs, settings):
 
 def test_wheel_carries_its_libraries(from_wheel):
     packages = next(from_wheel.parent.glob("lib/python*/site-packages"))
-    binaries = [packages / "jampa_command" / "jampa", *packages.glob("jampa*/*.so")]
+    binaries = [*packages.glob("jampa/bin/*"), *packages.glob("jampa/*.so")]
     assert len(binaries) == 5
     assert (packages / "jampa" / "py.typed").exists()
     for binary in binaries:
