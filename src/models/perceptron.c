@@ -82,7 +82,7 @@ static jampa_status solve_threshold(const jampa_threshold_options *options,
                                  .method = bounded ? JAMPA_METHOD_UPPER_BOUND : JAMPA_METHOD_EXACT};
     set_flat_order(order, flat);
     result->status = needs_steps(options->margin, options->steps, &options->patterns)
-                         ? jp_stepped_threshold(options, flat.s, result, order, call)
+                         ? jp_stepped_threshold(options, result, order, call)
                          : jp_check_tolerance(flat.error, flat.value, options->tolerance, call);
     return result->status;
 }
@@ -102,7 +102,7 @@ static jampa_status solve_psat(const jampa_psat_options *options, jampa_psat_res
     jp_symmetric rate = flat.sat.value < 0 ? flat.sat : flat.unsat;
     double size = rate.value < 0 ? fmax(-rate.value, fabs(rate.entropy)) : INFINITY;
     result->status = needs_steps(options->margin, options->steps, &options->patterns)
-                         ? jp_stepped_psat(options, flat.sat.s, result, order, call)
+                         ? jp_stepped_psat(options, result, order, call)
                          : jp_check_tolerance(result->error, size, options->tolerance, call);
     return result->status;
 }

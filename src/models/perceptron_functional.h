@@ -7,7 +7,7 @@
 /* The model keeps the pointer. */
 jp_model jp_perceptron_model(const double *margin);
 
-/* The flow of the gap h − σ, not yet run. */
-jp_flow jp_perceptron_flow(double margin, const jp_layers *layers);
+/* Its terms, along with the flow of the gap h − σ that gives them. */
+jp_terms jp_perceptron_terms(double margin, const jp_layers *layers, jp_flow *flow);
 
 #endif

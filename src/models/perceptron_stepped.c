@@ -3,7 +3,18 @@
 #include "models/perceptron_functional.h"
 #include "models/perceptron_symmetric.h"
 #include "numerics/task.h"
+#include "parisi/accuracy.h"
 #include "parisi/order.h"
+
+jp_question jp_perceptron_question(const double *margin, double alpha, int steps) {
+    return (jp_question){.model = jp_perceptron_model(margin),
+                         .load = alpha,
+                         .steps = steps,
+                         .tolerance = JP_DEFAULT_TOLERANCE,
+                         .s = jp_perceptron_symmetric_threshold(*margin, true).s,
+                         .rate_s =
+                             isnan(alpha) ? 0 : jp_perceptron_symmetric_rate(*margin, alpha).s};
+}
 
 static jampa_status ask(jp_question question, jp_answer *answer, jampa_order_parameter *order,
                         jampa_call *call) {
@@ -15,18 +26,12 @@ static jampa_status ask(jp_question question, jp_answer *answer, jampa_order_par
     return status;
 }
 
-jampa_status jp_stepped_threshold(const jampa_threshold_options *options, double flat_s,
+jampa_status jp_stepped_threshold(const jampa_threshold_options *options,
                                   jampa_threshold_result *result, jampa_order_parameter *order,
                                   jampa_call *call) {
-    if (options->ansatz == JAMPA_ANSATZ_PARISI) {
-        flat_s = jp_perceptron_symmetric_threshold(options->margin, true).s;
-    }
-    jp_question question = {.model = jp_perceptron_model(&options->margin),
-                            .load = NAN,
-                            .ansatz = options->ansatz,
-                            .steps = options->steps,
-                            .tolerance = options->tolerance,
-                            .s = flat_s};
+    jp_question question = jp_perceptron_question(&options->margin, NAN, options->steps);
+    question.ansatz = options->ansatz;
+    question.tolerance = options->tolerance;
     jp_answer answer;
     jampa_status status = ask(question, &answer, order, call);
     bool solved = jp_has_result(status);
@@ -36,21 +41,16 @@ jampa_status jp_stepped_threshold(const jampa_threshold_options *options, double
     return status;
 }
 
-jampa_status jp_stepped_psat(const jampa_psat_options *options, double flat_s,
-                             jampa_psat_result *result, jampa_order_parameter *order,
-                             jampa_call *call) {
+jampa_status jp_stepped_psat(const jampa_psat_options *options, jampa_psat_result *result,
+                             jampa_order_parameter *order, jampa_call *call) {
     /* Steps lower the threshold by at most 4.2%, at σ = −0.9, so well below it none are needed. */
     const double surely_sat = 0.9;
     jp_symmetric threshold = jp_perceptron_symmetric_threshold(options->margin, true);
     if (options->alpha < surely_sat * threshold.value) {
         return JAMPA_OK;
     }
-    jp_question question = {.model = jp_perceptron_model(&options->margin),
-                            .load = options->alpha,
-                            .steps = options->steps,
-                            .tolerance = options->tolerance,
-                            .s = threshold.s,
-                            .rate_s = result->log_psat_per_n < 0 ? flat_s : 0};
+    jp_question question = jp_perceptron_question(&options->margin, options->alpha, options->steps);
+    question.tolerance = options->tolerance;
     jp_answer answer;
     jampa_status status = ask(question, &answer, order, call);
     bool solved = jp_has_result(status);

@@ -2,14 +2,18 @@
 #ifndef JP_PERCEPTRON_STEPPED_H
 #define JP_PERCEPTRON_STEPPED_H
 
+#include "parisi/solve.h"
+
 #include <jampa/perceptron.h>
 
-/* `result` comes in holding the answer with no steps, whose s is `flat_s`. `order` may be null. */
-jampa_status jp_stepped_threshold(const jampa_threshold_options *options, double flat_s,
+/* The rate at alpha, or the threshold if that is NaN. The question keeps the pointer. */
+jp_question jp_perceptron_question(const double *margin, double alpha, int steps);
+
+/* `result` comes in holding the answer with no steps. `order` may be null. */
+jampa_status jp_stepped_threshold(const jampa_threshold_options *options,
                                   jampa_threshold_result *result, jampa_order_parameter *order,
                                   jampa_call *call);
-jampa_status jp_stepped_psat(const jampa_psat_options *options, double flat_s,
-                             jampa_psat_result *result, jampa_order_parameter *order,
-                             jampa_call *call);
+jampa_status jp_stepped_psat(const jampa_psat_options *options, jampa_psat_result *result,
+                             jampa_order_parameter *order, jampa_call *call);
 
 #endif

@@ -11,7 +11,6 @@
 
 enum { MOST_MOVES = 120, MOST_CORRECTIONS = 3, MOST_SETTLINGS = 2, MOST_FAINT_MOVES = 8 };
 
-static const double faintest = 1e-18; /* curvature, relative to the scale, that counts as none */
 static const double short_move = 0.03;
 static const double first_radius = 0.5;
 static const double widest_radius = 1.5;
@@ -40,6 +39,16 @@ static bool look(walker *w) {
     return true;
 }
 
+/* What quadrature and rounding leave in a value. */
+static double noise(const walker *w) {
+    return w->at.scale * (exp(-w->problem->depth) + 4 * DBL_EPSILON);
+}
+
+/* A curvature that counts as none. */
+static double faintest(const walker *w) {
+    return w->at.scale * fmin(1e-18, 1e-3 * exp(-w->problem->depth));
+}
+
 static jp_trust_step plan(walker *w, double least_damping) {
     jp_quadratic model = {w->at.size, w->at.gradient, w->at.hessian, w->problem->engine->factor};
     return jp_trust_solve(model, fmin(w->radius, deepest_cut), w->radius, least_damping,
@@ -58,6 +67,12 @@ static jp_trust_step plan_heights(walker *w, double least_damping) {
 static bool advance(walker *w, jp_trust_step step, double wanted) {
     jp_chart_move(&w->chart, w->move, &w->steps);
     bool alive = look(w);
+    if (alive && step.gain < noise(w) && step.length > 2 * short_move) {
+        /* The value cannot show the climb, so assume one. */
+        plan_heights(w, step.damping);
+        jp_chart_move(&w->chart, w->move, &w->steps);
+        alive = look(w);
+    }
     for (int n = 0; alive && w->at.value > wanted && n < MOST_CORRECTIONS; n++) {
         double climb = w->at.value - wanted;
         jp_trust_step back = plan_heights(w, step.damping);
@@ -105,7 +120,7 @@ static bool simplify(walker *w, jp_trust_step step) {
     }
     jp_evaluation at;
     jp_evaluate(w->problem, &fewer, 0, &at);
-    if (!(at.value < w->at.value - 0.5 * step.gain)) {
+    if (!(at.value < w->at.value - 0.5 * step.gain - noise(w))) {
         return false;
     }
     w->steps = fewer;
@@ -138,9 +153,9 @@ static void keep(const walker *w, jp_solution *solution) {
 static bool settle(walker *w, jp_solution *solution) {
     for (int n = 0; n < MOST_SETTLINGS && w->steps.layers > 2; n++) {
         keep(w, solution);
-        jp_trust_step step = plan_heights(w, faintest * w->at.scale);
+        jp_trust_step step = plan_heights(w, faintest(w));
         jp_chart_move(&w->chart, w->move, &w->steps);
-        if (!look(w) || w->at.value > solution->value) {
+        if (!look(w) || w->at.value > solution->value + noise(w)) {
             w->steps = solution->steps;
             return look(w);
         }
@@ -162,7 +177,7 @@ void jp_descend(const jp_problem *problem, double precision, jp_solution *soluti
     for (int moves = 0, faint_moves = 0; alive && moves < MOST_MOVES; moves++) {
         keep(&w, solution);
         double enough = precision * w.at.scale;
-        double least_damping = faintest * w.at.scale;
+        double least_damping = faintest(&w);
         jp_trust_step step = w.at.size ? plan(&w, least_damping) : (jp_trust_step){0};
         if (isnan(step.gain) || !jp_engine_carry_on(problem->engine)) {
             return;
@@ -180,10 +195,9 @@ void jp_descend(const jp_problem *problem, double precision, jp_solution *soluti
             return;
         }
         w.damping = step.damping;
-        double noise = w.at.scale * (exp(-problem->depth) + 4 * DBL_EPSILON);
         if (simplify(&w, step)) {
             alive = look(&w);
-        } else if (!advance(&w, step, solution->value - 0.1 * step.gain + noise)) {
+        } else if (!advance(&w, step, solution->value - 0.1 * step.gain + noise(&w))) {
             w.radius = back_off(&w, &solution->steps) ? first_radius : step.length / 3;
             alive = look(&w);
         } else if (solution->value - w.at.value > 0.6 * step.gain) {

@@ -31,7 +31,8 @@ static void set_far_fields(jp_flow *flow, jp_tape *tape) {
         } else {
             offset = jp_add_scaled(offset, -0.5, jp_multiply(flow->y[j], flow->variance[j]));
         }
-        flow->levels[j] = (jp_level){.stiffness = stiffness, .offset = offset};
+        flow->levels[j] = (jp_level){
+            .stiffness = stiffness, .offset = offset, .variance = flow->variance[j]->value};
     }
 }
 

@@ -18,6 +18,7 @@ typedef struct {
      * offset can be large, and is kept out of `phi`, where quadrature would multiply its error. */
     int first, end;
     jp_expr stiffness, offset;
+    double variance; /* of the layer above */
     double *phi;
     double *law;    /* the derivative of the result in φ: the forward law, where it is computed */
     jp_layer layer; /* the one above this level */

@@ -2,7 +2,7 @@
  * derivatives in y of all later layers. */
 #include "parisi/potential.h"
 
-/* Beyond this u, 1 − q is too small for any step to gain more than rounding does. */
+/* Beyond this u no step gains more than rounding does. A large y puts them at 1 − q ~ 1/y². */
 static const double last_u = 32;
 /* Without crowding nothing happens much within 1/p of q = 1. */
 static const double last_plain_u = 10;
@@ -45,7 +45,8 @@ static void choose_probes(const jp_problem *problem, const jp_steps *steps, int 
         steps->y[j] > 2.2 * steps->y[j - 1]) {
         return;
     }
-    double length = !last ? span(steps, j) : fmax((crowds ? last_u : last_plain_u) - from, 4);
+    double end = crowds ? fmax(last_u, 2 * log(steps->y[j]) + 10) : last_plain_u;
+    double length = last ? fmax(end - from, 4) : span(steps, j);
     double gap = fmin(length / 4, widest_gap);
     double nearest = closely ? 1.0 / 64 : 1.0 / 4;
     if (j == 0 && !jp_steps_pinned(steps)) {

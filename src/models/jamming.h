@@ -1,0 +1,27 @@
+/* What the perceptron's solution says about gaps and contacts, as its steps grow finer. */
+#ifndef JP_JAMMING_H
+#define JP_JAMMING_H
+
+#include "parisi/law.h"
+#include "parisi/solve.h"
+
+typedef struct {
+    jp_problem problem;
+    double margin;
+    jp_steps steps;
+} jp_jammed;
+
+/* The law of the gap h − σ. It lives in the engine's memory, until the next evaluation. */
+bool jp_gap_law(const jp_jammed *solution, jp_flow *flow);
+
+typedef struct {
+    jp_estimate contacts; /* as a share of the patterns */
+    jp_estimate gamma, theta;
+    jp_steps coarser; /* the steps before the last refinement */
+} jp_scaling;
+
+/* Refines the steps that crowd towards q = 1, and follows the cut-off that they set. The exponents
+ * are NaN where rounding hides those steps. False if the law cannot be evaluated. */
+bool jp_follow_scaling(jp_jammed *solution, jp_scaling *scaling);
+
+#endif

@@ -1,0 +1,21 @@
+/* The forward law: the distribution of h at q = 1, for a flow that ends at a wall. */
+#ifndef JP_LAW_H
+#define JP_LAW_H
+
+#include "parisi/flow.h"
+#include "parisi/steps.h"
+
+/* Cuts wide layers, without changing y(q), so that the law can be read off at any h. False if
+ * that takes too many layers. */
+bool jp_law_prepare(jp_steps *steps);
+
+/* The rest take a flow that has run with derivatives, on prepared steps. */
+typedef struct {
+    double mass, mean; /* P(h < 0), and the mean of −h there */
+    double rest;       /* P(h > 0), which may be too small for 1 − mass */
+} jp_contacts;
+
+jp_contacts jp_law_contacts(const jp_flow *flow);
+double jp_law_density(const jp_flow *flow, double h);
+
+#endif
