@@ -25,6 +25,8 @@ def _cell(key: str, value: Any, error: float | None, sampled: bool) -> str:
         numeral = (lib.sampled_numeral if sampled else lib.sure_numeral)(value, error)
     elif key.endswith("error"):
         numeral = lib.error_numeral(value)
+    elif key in ("lower", "upper"):  # rounding could carry a bound past the value
+        numeral = lib.exact_numeral(value)
     else:
         return legible(value)
     return text_of(numeral.text)
