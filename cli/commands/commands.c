@@ -4,6 +4,7 @@
 const command *const all_commands[] = {
     &threshold_command,
     &psat_command,
+    &gaps_command,
     &ground_state_command,
     &simulate_command,
     &margin_command,

@@ -6,6 +6,7 @@
 
 extern const command threshold_command;
 extern const command psat_command;
+extern const command gaps_command;
 extern const command ground_state_command;
 extern const command simulate_command;
 extern const command margin_command;

@@ -1,0 +1,45 @@
+"""The gaps command, against closed forms and the published jamming exponents."""
+
+import math
+
+import numpy as np
+import pytest
+
+
+def law(rows, kind):
+    return np.array([(row["value"], row["density"]) for row in rows if row["kind"] == kind]).T
+
+
+def test_jamming_is_isostatic_with_the_published_exponents(jampa):
+    for row in jampa.rows("gaps", "--margin", "-2,-1", "--summary"):
+        assert row["contacts_per_variable"] == pytest.approx(1, abs=0.01)
+        assert row["gamma"] == pytest.approx(0.41269, abs=0.01)
+        assert row["theta"] == pytest.approx(0.42311, abs=0.01)
+
+
+def test_contacts_with_few_steps(jampa):
+    rows = jampa.rows("gaps", "--margin", -1, "--steps", "1:3", "--summary")
+    contacts = [row["contacts_per_variable"] for row in rows]
+    assert contacts == pytest.approx([1.267, 1.131, 1.082], abs=5e-4)
+
+
+def test_gaps_at_margin_zero_are_half_normal(jampa):
+    rows = jampa.rows("gaps", "--margin", 0)
+    assert rows[0]["alpha"] == pytest.approx(2)
+    gap, density = law(rows, "gap")
+    assert density == pytest.approx(math.sqrt(2 / math.pi) * np.exp(-(gap**2) / 2), abs=1e-9)
+
+
+@pytest.mark.parametrize("beyond", [(), ("--alpha", 15)])
+def test_densities_are_normalised(jampa, beyond):
+    rows = jampa.rows("gaps", "--margin", -1, *beyond, "--plot", "a.svg")
+    gap, gap_density = law(rows, "gap")
+    force, force_density = law(rows, "force")
+    assert np.trapezoid(gap_density, gap) == pytest.approx(1, abs=0.01)
+    assert np.trapezoid(force_density, force) == pytest.approx(1, abs=0.01)
+    assert np.trapezoid(force * force_density, force) == pytest.approx(1, abs=0.01)
+    assert "probability density" in (jampa.folder / "a.svg").read_text()
+
+
+def test_alpha_below_the_threshold_is_refused(jampa):
+    assert "alpha" in jampa.refusal("gaps", "--margin", -1, "--alpha", 5)
