@@ -12,7 +12,7 @@ static const layout densities = {
     .chart = {.x = "value",
               .y = {"density"},
               .group = "kind",
-              .x_axis.log = true,
+              .x_axis = {.log = true, .from = 1e-6, .to = 10},
               .y_axis = {.log = true, .from = 1e-3, .to = 1e2}}};
 
 static const layout summaries = {

@@ -47,6 +47,9 @@ static numeral with_zeros(int digits, double value) {
     return out;
 }
 
+/* Up to here a near tie would cost too much: 0.413 ± 0.003 is better shown as 0.41 than as 0.4. */
+enum { FEW_DIGITS = 3 };
+
 numeral sure_numeral(double value, double error) {
     if (!isfinite(value) || error == 0) {
         return printed("%.*g", DBL_DIG, value);
@@ -55,7 +58,11 @@ numeral sure_numeral(double value, double error) {
         return printed("%.*f", 0, 0);
     }
     int most = (int)fmax(0, fmin(DBL_DIG, log10(fabs(value) / error) + 1));
+    double leading_unit = pow(10, floor(log10(fabs(value))));
     for (int digits = isfinite(error) ? most : 0; digits > 0; digits--) {
+        if (digits <= FEW_DIGITS && 2 * error <= leading_unit * pow(10, 1 - digits)) {
+            return with_zeros(digits, value);
+        }
         numeral low = with_zeros(digits, value - error);
         if (strcmp(low.text, with_zeros(digits, value + error).text) == 0) {
             return low;

@@ -43,3 +43,8 @@ def test_densities_are_normalised(jampa, beyond):
 
 def test_alpha_below_the_threshold_is_refused(jampa):
     assert "alpha" in jampa.refusal("gaps", "--margin", -1, "--alpha", 5)
+
+
+def test_table_shows_two_digits_of_the_exponents(jampa):
+    keys, values = map(str.split, jampa.text("gaps", "--margin", -1, "--summary").splitlines())
+    assert float(values[keys.index("gamma")]) == pytest.approx(0.41269, abs=0.01)
