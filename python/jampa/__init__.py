@@ -9,6 +9,7 @@ There is one function a command, with the same options, and results whose attrib
 
 from jampa._call import AccuracyWarning
 from jampa._capacity import Capacity, capacity
+from jampa._gaps import Gaps, GapsSummary, gaps
 from jampa._ground_state import GroundState, ground_state
 from jampa._margin import Margin, margin
 from jampa._native import lib as _lib
@@ -27,6 +28,8 @@ __all__ = [
     "AccuracyWarning",
     "Capacity",
     "FinitePsat",
+    "Gaps",
+    "GapsSummary",
     "GroundState",
     "Margin",
     "OrderParameter",
@@ -37,6 +40,7 @@ __all__ = [
     "Structure",
     "Threshold",
     "capacity",
+    "gaps",
     "ground_state",
     "margin",
     "paper",

@@ -7,7 +7,9 @@ from numpy.typing import NDArray
 
 from jampa._arguments import ArrayLike
 from jampa._native import lib
+from jampa._patterns import require_jammed
 from jampa._result import Floats, Result, Steps
+from jampa._structs import Array
 from jampa._sweep import Job, Sweep
 
 if TYPE_CHECKING:
@@ -15,6 +17,12 @@ if TYPE_CHECKING:
 
 _JOB = Job("gaps")
 _INPUTS = ("margin", "alpha", "steps")
+_THRESHOLD_ERROR = 1e-8  # relative: the library's default tolerance
+_SHOWN_VALUE = 1e-7  # relative; a point of the grid needs no more digits in a table
+
+
+def _alpha_error(result: Result, is_given: bool) -> dict[str, Array]:
+    return {} if is_given else {"alpha": _THRESHOLD_ERROR * result["alpha"]}
 
 
 class GapsSummary(Result):
@@ -24,18 +32,21 @@ class GapsSummary(Result):
     alpha: Floats
     steps: Steps
     contacts_per_variable: Floats
-    contacts_error: Floats
+    error: Floats
     gamma: Floats
     gamma_error: Floats
     theta: Floats
     theta_error: Floats
 
     _errors: ClassVar = {
-        "contacts_per_variable": "contacts_error",
+        "contacts_per_variable": "error",
         "gamma": "gamma_error",
         "theta": "theta_error",
     }
     _inputs: tuple[str, ...]
+
+    def _shown_errors(self) -> dict[str, Array]:
+        return super()._shown_errors() | _alpha_error(self, "alpha" in self._inputs)
 
     def _draw(self, canvas: "Canvas") -> None:
         for name, x, rows in canvas.curves(self, self._inputs, ""):
@@ -55,13 +66,17 @@ class Gaps(Result):
     density: NDArray[np.float64]
     error: NDArray[np.float64]
 
-    _errors: ClassVar = {"density": "error"}
+    _inputs: tuple[str, ...]
+
+    def _shown_errors(self) -> dict[str, Array]:
+        errors = {"value": _SHOWN_VALUE * self.value, "density": self.error}
+        return errors | _alpha_error(self, "alpha" in self._inputs)
 
     def _draw(self, canvas: "Canvas") -> None:
         from jampa._canvas import groups, varying
 
-        shown = np.flatnonzero((self.value > 0) & (self.density > 1e-6))
-        for name, rows in groups(self, ["kind", *varying(self, _INPUTS)], shown):
+        shown = np.flatnonzero((self.value > 1e-6) & (self.density > 1e-3))
+        for name, rows in groups(self, ["kind", *varying(self, self._inputs)], shown):
             canvas.line(self.value[rows], self.density[rows], name)
         canvas.ax.set(xscale="log", yscale="log")
         canvas.titles("gap, or force over its mean", "density")
@@ -80,6 +95,7 @@ def gaps(  # type: ignore[misc]
     alpha: ArrayLike | None = None,
     *,
     steps: ArrayLike = "full",
+    ansatz: str = "jammed",
     summary: bool = False,
     threads: int | None = None,
     quiet: bool = False,
@@ -92,13 +108,15 @@ def gaps(  # type: ignore[misc]
 
     The other options are those of `threshold`.
     """
+    require_jammed(ansatz)
     sweep = Sweep(_JOB, {"margin": margin, "alpha": alpha, "steps": steps}).run(threads, quiet)
+    inputs = ("margin", "steps") if alpha is None else _INPUTS
     if summary:
-        inputs = ("margin", "steps") if alpha is None else _INPUTS
+        sweep.added["error"] = sweep["contacts_error"]
         return GapsSummary(sweep, sweep.shape, _inputs=inputs)
     points = lib.JAMPA_GAPS_POINTS
     columns = sweep.spread(_INPUTS, 2 * points)
     columns["kind"] = np.tile(np.repeat(["gap", "force"], points), len(sweep.options))
     for key in ("value", "density", "error"):
         columns[key] = np.hstack([sweep["gaps"][key], sweep["forces"][key]]).ravel()
-    return Gaps(columns, (-1,))
+    return Gaps(columns, (-1,), _inputs=inputs)

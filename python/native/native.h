@@ -5,10 +5,6 @@
 #include "frame/numeral.h"
 #include "watch.h"
 
-#include <jampa/capacity.h>
-#include <jampa/margin.h>
-#include <jampa/simulate.h>
-#include <jampa/spins.h>
-#include <jampa/structure.h>
+#include <jampa/jampa.h>
 
 #endif

@@ -91,6 +91,7 @@ def test_mixtures():
         ("psat", {"margin": 0, "alpha": 1, "constraints": 4, "size": 4}, "both"),
         ("psat", {"margin": 0, "alpha": 1, "ansatz": "parisi"}, "only thresholds"),
         ("psat", {"margin": 0, "alpha": 1, "size": 4, "order_parameter": True}, "finite size"),
+        ("gaps", {"margin": -1, "alpha": np.nan}, "alpha is NaN"),
         ("ground_state", {}, "either mix or model"),
         ("ground_state", {"mix": {3: -1}}, "coefficient"),
         ("ground_state", {"mix": [0, 0, 1]}, "text or a dict"),

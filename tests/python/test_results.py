@@ -25,6 +25,8 @@ JOBS = {
     "flat order": lambda: jampa.threshold(1, order_parameter=True),
     "psat": lambda: jampa.psat([[0], [0.5]], np.linspace(0, 5, 41)),
     "finite": lambda: jampa.psat(0.1, np.linspace(0.3, 4, 12), size=[[7], [30]]),
+    "gaps": lambda: jampa.gaps([-1, 0.5]),
+    "exponents": lambda: jampa.gaps([-2, -1], summary=True),
     "simulate": lambda: jampa.simulate(0.5, size=5, constraints=[4, 8, 12], samples=200),
     "ground state": lambda: jampa.ground_state([{p: 1} for p in range(2, 7)]),
     "deviations": lambda: jampa.ground_state({3: 1}, energy=np.linspace(-2, -1.6, 9)),

@@ -57,6 +57,8 @@ THEORY = [
     ("psat", {"margin": -1.5, "alpha": 40, "order_parameter": True}),
     ("psat", {"margin": [-0.5, 0.1], "size": 200, "constraints": 1400}),
     ("psat", {"margin": 0, "size": [3, 50], "alpha": 0.9}),
+    ("gaps", {"margin": [-1, 0.5], "steps": 2}),
+    ("gaps", {"margin": -1, "alpha": 15, "summary": True}),
     ("simulate", {"margin": 0.5, "size": 5, "constraints": [6, 20], "samples": 300}),
     ("simulate", {"margin": 0, "size": 4, "alpha": 2, "samples": 300, "seed": 7}),
     ("ground_state", {"mix": "3:5/7,16:2/7", "field": [0, 0.3]}),
