@@ -52,7 +52,7 @@ class OrderParameter(Result):
         inputs = varying(self, self._keys[: self._keys.index("gamma")])
         for name, rows in groups(self, inputs, np.arange(len(self))):
             starts = (self.one_minus_q if is_crowded else self.q)[rows]
-            end = self.one_minus_q.min() / 3 if is_crowded else 1
+            end = starts[-1] / 3 if is_crowded else 1
             x, y = np.append(starts, end), self.y[np.append(rows, rows[-1])]
             canvas.line(x, y, name, drawstyle="steps-post", marker="")
         canvas.titles("one_minus_q" if is_crowded else "q", "y")
