@@ -8,6 +8,7 @@
 #include "parisi/accuracy.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 jampa_status jp_check_margin(double margin, jampa_call *call) {
     if (!(margin >= JAMPA_MIN_MARGIN && margin <= JAMPA_MAX_MARGIN)) {
@@ -68,7 +69,7 @@ static void set_flat_order(jampa_order_parameter *order, jp_symmetric solution) 
     }
 }
 
-static jampa_status solve_threshold(const jampa_threshold_options *options,
+static jampa_status solve_threshold(const jampa_threshold_options *options, jp_warm_start *warm,
                                     jampa_threshold_result *result, jampa_order_parameter *order,
                                     jampa_call *call) {
     jp_symmetric flat = jp_patterns_threshold(&options->patterns, options->margin,
@@ -82,7 +83,7 @@ static jampa_status solve_threshold(const jampa_threshold_options *options,
                                  .method = bounded ? JAMPA_METHOD_UPPER_BOUND : JAMPA_METHOD_EXACT};
     set_flat_order(order, flat);
     result->status = needs_steps(options->margin, options->steps, &options->patterns)
-                         ? jp_stepped_threshold(options, result, order, call)
+                         ? jp_stepped_threshold(options, warm, result, order, call)
                          : jp_check_tolerance(flat.error, flat.value, options->tolerance, call);
     return result->status;
 }
@@ -121,28 +122,48 @@ typedef struct {
     const jampa_threshold_options *options;
     jampa_threshold_result *results;
     jampa_order_parameter *order;
+    size_t count;
 } threshold_rows;
 
-static jampa_status threshold_row(size_t index, int worker, void *data, jampa_call *call) {
-    (void)worker;
-    const threshold_rows *rows = data;
-    return solve_threshold(&rows->options[index], &rows->results[index], rows->order, call);
+/* Whether a row shares a warm start with the one before it. Runs are short enough to keep every
+ * thread busy. */
+static bool continues_run(const threshold_rows *rows, size_t index) {
+    enum { LONGEST_RUN = 32 };
+    const jampa_threshold_options *row = &rows->options[index];
+    return index % LONGEST_RUN && index < rows->count &&
+           needs_steps(row->margin, row->steps, &row->patterns) &&
+           jp_warm_margin(row) == jp_warm_margin(row - 1);
 }
 
-static jampa_status run_thresholds(size_t count, threshold_rows rows, jampa_call *call) {
+/* The first row of a run does all of it. */
+static jampa_status threshold_run(size_t index, int worker, void *data, jampa_call *call) {
+    (void)worker;
+    const threshold_rows *rows = data;
     jampa_status worst = JAMPA_OK;
-    for (size_t i = count; i-- > 0;) { /* backwards, to end on the first bad row's message */
+    jp_warm_start warm = {0};
+    for (bool more = !continues_run(rows, index); more;) {
+        worst = jp_worse(worst, solve_threshold(&rows->options[index], &warm, &rows->results[index],
+                                                rows->order, call));
+        more = jp_has_result(worst) && continues_run(rows, ++index);
+    }
+    free(warm.ladder);
+    return worst;
+}
+
+static jampa_status run_thresholds(threshold_rows rows, jampa_call *call) {
+    jampa_status worst = JAMPA_OK;
+    for (size_t i = rows.count; i-- > 0;) { /* backwards, to end on the first bad row's message */
         jampa_status status = check_threshold(&rows.options[i], call);
         rows.results[i] = (jampa_threshold_result){
             .alpha_c = NAN, .error = NAN, .status = status ? status : JAMPA_CANCELLED};
         worst = jp_worse(worst, status);
     }
-    return worst ? worst : jp_for_each(count, threshold_row, &rows, call);
+    return worst ? worst : jp_for_each(rows.count, threshold_run, &rows, call);
 }
 
 jampa_status jampa_threshold_sweep(size_t count, const jampa_threshold_options *options,
                                    jampa_threshold_result *results, jampa_call *call) {
-    return run_thresholds(count, (threshold_rows){options, results, NULL}, call);
+    return run_thresholds((threshold_rows){options, results, NULL, count}, call);
 }
 
 jampa_status jampa_threshold(const jampa_threshold_options *options, jampa_threshold_result *result,
@@ -153,7 +174,7 @@ jampa_status jampa_threshold(const jampa_threshold_options *options, jampa_thres
 jampa_status jampa_threshold_order_parameter(const jampa_threshold_options *options,
                                              jampa_order_parameter *order, jampa_call *call) {
     jampa_threshold_result result;
-    return run_thresholds(1, (threshold_rows){options, &result, order}, call);
+    return run_thresholds((threshold_rows){options, &result, order, 1}, call);
 }
 
 typedef struct {

@@ -6,6 +6,8 @@
 #include "parisi/accuracy.h"
 #include "parisi/order.h"
 
+#include <stdlib.h>
+
 jp_question jp_perceptron_question(const double *margin, double alpha, int steps) {
     return (jp_question){.model = jp_perceptron_model(margin),
                          .load = alpha,
@@ -26,14 +28,42 @@ static jampa_status ask(jp_question question, jp_answer *answer, jampa_order_par
     return status;
 }
 
-jampa_status jp_stepped_threshold(const jampa_threshold_options *options,
+double jp_warm_margin(const jampa_threshold_options *options) {
+    /* The solution changes with log |σ| near 0, and with σ further out. Very near 0 a few steps
+     * are enough, and there is nothing to save. */
+    const double spacing = 0.3;
+    double margin = options->margin;
+    if (options->steps != JAMPA_STEPS_FULL || margin > -0.05) {
+        return NAN;
+    }
+    double place = spacing * round(log(expm1(-margin)) / spacing);
+    return -log1p(exp(place));
+}
+
+static jampa_status warm_up(double margin, jp_warm_start *warm, jampa_call *call) {
+    if (warm->ladder && warm->margin == margin) {
+        return JAMPA_OK;
+    }
+    warm->margin = margin;
+    warm->ladder = warm->ladder ? warm->ladder : malloc(sizeof *warm->ladder);
+    if (!warm->ladder) {
+        return jp_fail(call, JAMPA_NO_MEMORY, "out of memory");
+    }
+    jp_question question = jp_perceptron_question(&warm->margin, NAN, JAMPA_STEPS_FULL);
+    return jp_make_guide(&question, warm->ladder, call);
+}
+
+jampa_status jp_stepped_threshold(const jampa_threshold_options *options, jp_warm_start *warm,
                                   jampa_threshold_result *result, jampa_order_parameter *order,
                                   jampa_call *call) {
     jp_question question = jp_perceptron_question(&options->margin, NAN, options->steps);
     question.ansatz = options->ansatz;
     question.tolerance = options->tolerance;
+    double nearby = jp_warm_margin(options);
+    jampa_status status = isnan(nearby) ? JAMPA_OK : warm_up(nearby, warm, call);
+    question.guide = isnan(nearby) ? NULL : warm->ladder;
     jp_answer answer;
-    jampa_status status = ask(question, &answer, order, call);
+    status = status ? status : ask(question, &answer, order, call);
     bool solved = jp_has_result(status);
     result->alpha_c = solved ? answer.value : NAN;
     result->error = solved ? answer.error : NAN;

@@ -176,6 +176,7 @@ void jp_descend(const jp_problem *problem, double precision, jp_solution *soluti
     bool alive = look(&w) && settle(&w, solution);
     for (int moves = 0, faint_moves = 0; alive && moves < MOST_MOVES; moves++) {
         keep(&w, solution);
+        solution->moves = moves;
         double enough = precision * w.at.scale;
         double least_damping = faintest(&w);
         jp_trust_step step = w.at.size ? plan(&w, least_damping) : (jp_trust_step){0};

@@ -5,11 +5,12 @@
 #include "parisi/functional.h"
 
 typedef struct {
-    jp_steps steps;
     double value; /* infinite if the start could not be evaluated */
     double scale;
     double slack; /* how much further the value might still fall */
     double blur;  /* the length of the last move, which bounds the steps' relative error */
+    int moves;
+    jp_steps steps;
 } jp_solution;
 
 /* Improves solution->steps until the next step would gain less than precision × scale. Steps of

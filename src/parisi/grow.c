@@ -1,7 +1,5 @@
 #include "parisi/grow.h"
 
-#include "parisi/stretch.h"
-
 static bool descends_below(const jp_problem *problem, const jp_solution *parent, double precision,
                            jp_solution *child) {
     jp_descend(problem, precision, child);
@@ -73,4 +71,26 @@ bool jp_unpin(const jp_problem *problem, const jp_solution *parent, double preci
         steps->u[1] /= 3;
     }
     return false;
+}
+
+jp_steps jp_rate_start(const jp_problem *rate, const jp_solution *threshold) {
+    jp_steps steps = threshold->steps;
+    if (!jp_steps_pinned(&steps)) {
+        jp_problem problem = *rate;
+        problem.load = NAN;
+        jp_evaluation at;
+        jp_evaluate(&problem, &steps, 1, &at);
+        double most = steps.layers > 1 ? steps.y[1] / 2 : 1;
+        double best = (rate->load - threshold->value) / (2 * at.in_y[0]);
+        steps.y[0] = best > 0 && best < most ? best : most;
+        /* From a value above 0 the descent would slide to the trivial minimum at s = 0. */
+        for (int tries = 0; tries < 20; tries++) {
+            jp_evaluate(rate, &steps, 0, &at);
+            if (at.value < 0) {
+                break;
+            }
+            steps.y[0] /= 4;
+        }
+    }
+    return steps;
 }

@@ -1,9 +1,9 @@
-/* From one local minimum to a lower one. Each call says whether the child is lower than the
- * parent; for a single new or moved atom, lower by more than the precision. */
+/* From one local minimum to a lower one. Each of the first three says whether the child is lower
+ * than the parent; for a single new or moved atom, lower by more than the precision. */
 #ifndef JP_GROW_H
 #define JP_GROW_H
 
-#include "parisi/survey.h"
+#include "parisi/stretch.h"
 
 bool jp_fill_pocket(const jp_problem *problem, const jp_solution *parent, jp_pocket pocket,
                     double precision, jp_solution *child);
@@ -15,5 +15,8 @@ bool jp_refine_band(const jp_problem *problem, const jp_solution *parent, jp_ban
 /* Moves the pinned atom off q = 0. */
 bool jp_unpin(const jp_problem *problem, const jp_solution *parent, double precision,
               jp_solution *child);
+
+/* A start for the rate: just past the threshold its minimum is the threshold's, with a small s. */
+jp_steps jp_rate_start(const jp_problem *rate, const jp_solution *threshold);
 
 #endif

@@ -46,6 +46,7 @@ static void choose_probes(const jp_problem *problem, const jp_steps *steps, int 
         return;
     }
     double end = crowds ? fmax(last_u, 2 * log(steps->y[j]) + 10) : last_plain_u;
+    end = j > 0 && !closely ? fmin(end, from + 10) : end;
     double length = last ? fmax(end - from, 4) : span(steps, j);
     double gap = fmin(length / 4, widest_gap);
     double nearest = closely ? 1.0 / 64 : 1.0 / 4;

@@ -104,7 +104,7 @@ void jp_stretch(const jp_model *model, jp_steps *steps, jp_band band, int count)
     int end = band.first + band.count;
     shape s;
     s.open = band.reaches_one;
-    s.crowded = s.open && model->crowding > 0;
+    s.crowded = jp_is_crowded(model, band);
     s.trail = s.crowded ? crowded_trail : s.open ? open_trail : closed_trail;
     /* A band that rises from y = 0 with no jump has its first atom half a spacing in. */
     bool from_zero = band.first == 1 && !jp_steps_pinned(steps) &&
@@ -132,5 +132,17 @@ void jp_stretch(const jp_model *model, jp_steps *steps, jp_band band, int count)
         for (int j = 0; j <= last; j++) {
             steps->y[j] *= factor;
         }
+    }
+}
+
+void jp_stretch_like(const jp_model *model, jp_steps *steps, jp_band band, const jp_steps *coarse,
+                     const jp_steps *fine) {
+    int count = band.count + fine->layers - coarse->layers;
+    jp_steps guess = *coarse;
+    jp_stretch(model, &guess, band, count);
+    jp_stretch(model, steps, band, count);
+    for (int j = 0; j < steps->layers; j++) {
+        steps->u[j] += fine->u[j] - guess.u[j];
+        steps->y[j] *= guess.y[j] > 0 ? fine->y[j] / guess.y[j] : 1;
     }
 }

@@ -24,6 +24,11 @@ typedef struct {
     jp_pocket deepest;
 } jp_band;
 
+/* Whether its steps crowd towards q = 1 without end. */
+static inline bool jp_is_crowded(const jp_model *model, jp_band band) {
+    return band.reaches_one && model->crowding > 0;
+}
+
 typedef struct {
     int bands, pockets;
     jp_band band[JP_MOST_BANDS];

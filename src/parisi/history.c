@@ -1,0 +1,71 @@
+/* A band of n atoms is short of its limit by a series in 1/n that starts at n⁻⁴. */
+#include "parisi/history.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { FORGOTTEN = -2 };
+
+static const double size_shift = 1.2; /* makes the n⁻⁵ term small */
+
+void jp_history_extend(jp_history *history, int added, double gain) {
+    if (added <= 0) {
+        history->atoms = FORGOTTEN;
+        return;
+    }
+    if (history->points == JP_HISTORY_POINTS) {
+        size_t kept = (size_t)--history->points * sizeof(double);
+        memmove(history->x, history->x + 1, kept);
+        memmove(history->gain, history->gain + 1, kept);
+    }
+    history->size += added;
+    history->atoms += added;
+    history->x[history->points] = 1 / (history->size + size_shift);
+    history->gain[history->points] = history->gain[history->points - 1] + gain;
+    history->points++;
+}
+
+static jp_estimate rest_of(const jp_history *history, double promise, bool crowded) {
+    jp_estimate fit = jp_richardson(history->points, history->x, history->gain, 4);
+    fit.value -= history->gain[history->points - 1];
+    /* Where y stays finite, the upper edge makes the series less even. */
+    fit.error *= crowded ? 1 : 8;
+    /* A band's promise is three to eight times its rest. If it is far more, the band is still
+     * changing shape. */
+    fit.error += fmax(0, promise / 25 - fit.value);
+    return fit.error < 2 * promise ? fit : (jp_estimate){promise / 5, 2 * promise};
+}
+
+/* A band keeps its history if it has gained or lost at most an atom at its edge. */
+static jp_history recall(jp_histories *known, double from, double to, int atoms) {
+    jp_history found = {.size = atoms, .points = 1, .x = {1 / (atoms + size_shift)}};
+    for (int b = 0; b < known->count; b++) {
+        jp_history *old = &known->band[b];
+        if (old->from <= to && from <= old->to && abs(old->atoms - atoms) <= 1) {
+            found = *old;
+            old->atoms = FORGOTTEN;
+            break;
+        }
+    }
+    found.from = from;
+    found.to = to;
+    found.atoms = atoms;
+    return found;
+}
+
+jp_estimate jp_histories_update(jp_histories *histories, const jp_model *model,
+                                const jp_steps *steps, const jp_survey *survey) {
+    jp_histories known = *histories;
+    jp_estimate rest = {0};
+    histories->count = survey->bands;
+    for (int b = 0; b < survey->bands; b++) {
+        jp_band band = survey->band[b];
+        jp_history *history = &histories->band[b];
+        *history =
+            recall(&known, steps->u[band.first], steps->u[band.first + band.count - 1], band.count);
+        history->rest = rest_of(history, band.promise, jp_is_crowded(model, band));
+        rest.value += history->rest.value;
+        rest.error += history->rest.error;
+    }
+    return rest;
+}

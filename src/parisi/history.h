@@ -1,0 +1,32 @@
+/* What refining a band has gained so far, and so what it has left to gain. */
+#ifndef JP_HISTORY_H
+#define JP_HISTORY_H
+
+#include "numerics/richardson.h"
+#include "parisi/survey.h"
+
+enum { JP_HISTORY_POINTS = JP_RICHARDSON_POINTS + 2 }; /* all that a fit and its checks use */
+
+typedef struct {
+    double from, to; /* its ends in u, by which it is known again after other changes */
+    int atoms;
+    int size; /* its atoms when first seen, plus all added since */
+    int points;
+    double x[JP_HISTORY_POINTS], gain[JP_HISTORY_POINTS];
+    jp_estimate rest;
+    bool stuck;
+} jp_history;
+
+typedef struct {
+    int count;
+    jp_history band[JP_MOST_BANDS];
+} jp_histories;
+
+/* Notes a refinement. One that added no atoms changed the band's shape, and ends its history. */
+void jp_history_extend(jp_history *history, int added, double gain);
+
+/* Matches the histories to a new survey's bands, and returns all that they have left to gain. */
+jp_estimate jp_histories_update(jp_histories *histories, const jp_model *model,
+                                const jp_steps *steps, const jp_survey *survey);
+
+#endif

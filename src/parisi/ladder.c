@@ -1,0 +1,229 @@
+/* Like adaptive quadrature. Pockets get an atom each. Bands hardly affect one another, so each is
+ * refined and extrapolated on its own, the least certain first. */
+#include "parisi/ladder.h"
+
+#include "parisi/grow.h"
+
+#include <float.h>
+
+static const double pocket_doubt = 4; /* an open pocket's error, over its promise */
+static const double finest_depth = 40;
+static const double growth = 1.3;
+
+/* Quadrature errs by about (20 + layers) exp(−depth), and extrapolation triples that. */
+static double noise(const jp_ladder *ladder) {
+    const jp_solution *top = jp_ladder_top(ladder);
+    return top->scale * (3 * (20 + top->steps.layers) * exp(-ladder->first_depth) +
+                         3 * ladder->precision + 100 * DBL_EPSILON);
+}
+
+static void estimate_limit(jp_ladder *ladder) {
+    const jp_solution *top = jp_ladder_top(ladder);
+    const jp_survey *survey = jp_ladder_survey(ladder);
+    jp_estimate rest =
+        jp_histories_update(&ladder->histories, &ladder->problem.model, &top->steps, survey);
+    ladder->limit = (jp_estimate){top->value - rest.value,
+                                  rest.error + noise(ladder) + survey->ignored + top->slack};
+    for (int p = 0; p < survey->pockets; p++) {
+        ladder->limit.error +=
+            survey->pocket[p].beside_band ? 0 : pocket_doubt * survey->pocket[p].promise;
+    }
+}
+
+static void survey_top(jp_ladder *ladder, bool closely) {
+    jp_rung *top = &ladder->rung[ladder->rungs - 1];
+    jp_survey_steps(&ladder->problem, &top->solution, noise(ladder) / 4, closely, &top->survey);
+    ladder->surveyed_closely = closely;
+    estimate_limit(ladder);
+}
+
+/* Takes in the solution that lies just above the top rung. With no `expected` survey it makes one.
+ */
+static void add_rung(jp_ladder *ladder, const jp_survey *expected) {
+    jp_rung *rung = &ladder->rung[ladder->rungs++];
+    if (expected) {
+        rung->survey = *expected;
+        ladder->surveyed_closely = false;
+        estimate_limit(ladder);
+        return;
+    }
+    ladder->guide = NULL;
+    jp_solution freed;
+    if (ladder->problem.model.has_field && !jp_is_rate(&ladder->problem) &&
+        jp_steps_pinned(&rung->solution.steps) &&
+        jp_unpin(&ladder->problem, &rung->solution, ladder->precision, &freed)) {
+        rung->solution = freed;
+    }
+    survey_top(ladder, false);
+}
+
+static bool is_like(const jp_steps *a, const jp_steps *b) {
+    return a->layers == b->layers && jp_steps_pinned(a) == jp_steps_pinned(b);
+}
+
+/* Descends from the next rung's steps, and takes it in as the guide's rung if it keeps its shape.
+ */
+static bool reach_guide_rung(jp_ladder *ladder, const jp_rung *rung) {
+    jp_solution *next = &ladder->rung[ladder->rungs].solution;
+    jp_descend(&ladder->problem, ladder->precision, next);
+    bool reached = isfinite(next->value) && is_like(&next->steps, &rung->solution.steps);
+    ladder->guide = reached ? rung : NULL;
+    return reached;
+}
+
+bool jp_ladder_start(jp_ladder *ladder, jp_problem problem, const jp_steps *start,
+                     const jp_ladder *guide, double tolerance) {
+    ladder->problem = problem;
+    ladder->problem.depth = ladder->first_depth =
+        problem.model.closed_form ? finest_depth : fmin(fmax(7 - log(tolerance), 22), finest_depth);
+    ladder->precision = fmax(3 * exp(-ladder->problem.depth), 2 * DBL_EPSILON);
+    ladder->rungs = ladder->histories.count = 0;
+    jp_solution *first = &ladder->rung[0].solution;
+    int banded = 0;
+    while (guide && banded < guide->rungs && guide->rung[banded].survey.bands == 0) {
+        banded++;
+    }
+    if (guide && banded < guide->rungs) {
+        ladder->guide_end = guide->rung + guide->rungs;
+        first->steps = guide->rung[banded].solution.steps;
+        if (reach_guide_rung(ladder, &guide->rung[banded])) {
+            add_rung(ladder, &ladder->guide->survey);
+            return true;
+        }
+    }
+    first->steps = *start;
+    jp_descend(&ladder->problem, ladder->precision, first);
+    if (isinf(first->value)) {
+        return false;
+    }
+    add_rung(ladder, NULL);
+    return true;
+}
+
+static bool has_room(const jp_ladder *ladder, int most_layers) {
+    return ladder->rungs < JP_MOST_RUNGS && jp_ladder_top(ladder)->steps.layers < most_layers &&
+           jp_engine_carry_on(ladder->problem.engine);
+}
+
+static bool fill_a_pocket(jp_ladder *ladder, double least_promise) {
+    jp_rung *top = &ladder->rung[ladder->rungs - 1];
+    for (int p = 0; p < top->survey.pockets && has_room(ladder, JP_MOST_ATOMS); p++) {
+        jp_pocket *pocket = &top->survey.pocket[p];
+        if (pocket->beside_band || pocket->promise <= least_promise) {
+            continue;
+        }
+        jp_solution *next = &top[1].solution;
+        if (jp_fill_pocket(&ladder->problem, &top->solution, *pocket, ladder->precision, next)) {
+            add_rung(ladder, NULL);
+            return true;
+        }
+        if (next->value < top->solution.value + noise(ladder)) {
+            /* An atom there gains less than the noise, whatever was promised. */
+            ladder->limit.error -= pocket_doubt * pocket->promise;
+            pocket->promise = 0;
+        }
+    }
+    return false;
+}
+
+/* The guide shows how far a stretch falls from the minimum, and that hardly changes. */
+static bool follow_guide(jp_ladder *ladder, jp_band band, int added) {
+    const jp_rung *guide = ladder->guide;
+    if (!guide || guide + 1 == ladder->guide_end ||
+        guide[1].solution.steps.layers != guide->solution.steps.layers + added) {
+        return false;
+    }
+    jp_solution *next = &ladder->rung[ladder->rungs].solution;
+    next->steps = jp_ladder_top(ladder)->steps;
+    jp_stretch_like(&ladder->problem.model, &next->steps, band, &guide->solution.steps,
+                    &guide[1].solution.steps);
+    return reach_guide_rung(ladder, guide + 1) && next->value < jp_ladder_top(ladder)->value;
+}
+
+/* A lone crowded band that took its atoms without trouble needs no new survey until the last. */
+static bool foresee_survey(const jp_ladder *ladder, int added, jp_survey *survey) {
+    enum { FEW_MOVES = 4 };
+    const jp_solution *next = &ladder->rung[ladder->rungs].solution;
+    *survey = *jp_ladder_survey(ladder);
+    jp_band *band = &survey->band[0];
+    if (survey->bands > 1 || survey->pockets > 0 || !jp_is_crowded(&ladder->problem.model, *band) ||
+        next->moves > FEW_MOVES || next->steps.layers != band->first + band->count + added) {
+        return false;
+    }
+    band->promise *= pow((band->count + 1.0) / (band->count + added + 1), 4);
+    band->count += added;
+    const double *u = next->steps.u + band->first;
+    bool opens_gap = u[1] - u[0] > 1.5 * (u[2] - u[1]);
+    return !opens_gap;
+}
+
+static bool refine_band(jp_ladder *ladder, int b, int most_layers) {
+    const jp_solution *top = jp_ladder_top(ladder);
+    jp_solution *next = &ladder->rung[ladder->rungs].solution;
+    jp_history *history = &ladder->histories.band[b];
+    jp_band band = jp_ladder_survey(ladder)->band[b];
+    int added =
+        (int)fmin(fmax(1, round(history->size * (growth - 1))), most_layers - top->steps.layers);
+    /* Finer steps have shallower dips, which the survey must still tell from noise. */
+    ladder->problem.depth = fmax(ladder->problem.depth, 12 + 5 * log(band.count + added));
+    jp_survey foreseen;
+    const jp_survey *expected = NULL;
+    if (follow_guide(ladder, band, added)) {
+        expected = &ladder->guide->survey;
+    } else if (jp_refine_band(&ladder->problem, top, band, added, ladder->precision, next)) {
+        ladder->guide = NULL;
+        expected = foresee_survey(ladder, added, &foreseen) ? &foreseen : NULL;
+    } else {
+        history->stuck = true;
+        return false;
+    }
+    jp_history_extend(history, jp_steps_atoms(&next->steps) - jp_steps_atoms(&top->steps),
+                      top->value - next->value);
+    add_rung(ladder, expected);
+    return true;
+}
+
+/* Refines the band with the largest error, or else the largest rest, if that is above `least`. */
+static bool refine_a_band(jp_ladder *ladder, bool by_error, double least, int most_layers) {
+    while (has_room(ladder, most_layers)) {
+        int chosen = -1;
+        double largest = least;
+        for (int b = 0; b < ladder->histories.count; b++) {
+            const jp_history *history = &ladder->histories.band[b];
+            double size = by_error ? history->rest.error : history->rest.value;
+            if (!history->stuck && size > largest) {
+                largest = size;
+                chosen = b;
+            }
+        }
+        if (chosen < 0 || refine_band(ladder, chosen, most_layers)) {
+            return chosen >= 0;
+        }
+    }
+    return false;
+}
+
+void jp_ladder_climb(jp_ladder *ladder, double tolerance, bool final) {
+    /* Where it is free, every pocket is filled. */
+    bool lavish = ladder->problem.model.closed_form && final;
+    while (true) {
+        double allowed = tolerance * jp_ladder_top(ladder)->scale;
+        double slight = fmax(allowed / 40, noise(ladder) / 2);
+        bool too_rough = ladder->limit.error > allowed;
+        if ((lavish || too_rough) && fill_a_pocket(ladder, lavish ? 0 : slight)) {
+            continue;
+        }
+        if (too_rough && refine_a_band(ladder, true, slight, JP_MOST_ATOMS)) {
+            continue;
+        }
+        if (ladder->surveyed_closely || !final) {
+            return;
+        }
+        survey_top(ladder, true);
+    }
+}
+
+bool jp_ladder_refine(jp_ladder *ladder, int most_layers) {
+    return has_room(ladder, most_layers) &&
+           (fill_a_pocket(ladder, 0) || refine_a_band(ladder, false, 0, most_layers));
+}

@@ -1,0 +1,39 @@
+/* What the engine is asked, and what it answers. */
+#ifndef JP_QUESTION_H
+#define JP_QUESTION_H
+
+#include "parisi/ladder.h"
+
+typedef struct {
+    jp_model model;
+    double load; /* θ for a rate; NaN for the threshold */
+    jampa_ansatz ansatz;
+    int steps;
+    double tolerance;
+    double s; /* a start for the threshold's s with no steps; 0 if the best is 0 */
+    double
+        rate_s; /* a start for the rate's; 0 if not known, or if there is no rate with no steps */
+    bool detailed;          /* the order parameter is wanted, and not just the value */
+    const jp_ladder *guide; /* for a threshold in full: a nearby model's, or null */
+} jp_question;
+
+typedef struct {
+    double value, error;
+    double bound;        /* the value of `steps`, which the true one cannot exceed */
+    double scale;        /* what the tolerance is relative to */
+    bool trivial;        /* a rate of 0, which has no order parameter */
+    bool first_order;    /* a threshold whose minimum has s > 0 */
+    jp_steps steps;      /* the minimum, or the last of those that lead to the limit */
+    jp_survey structure; /* its bands, for the limit only */
+    double steps_error;  /* relative, of the numbers in `steps` */
+} jp_answer;
+
+void jp_answer_with(jp_answer *answer, const jp_solution *solution, jp_estimate estimate);
+void jp_answer_trivially(jp_answer *answer);
+
+/* The start with no steps. */
+static inline jp_steps jp_flat_start(const jp_model *model, double s) {
+    return (jp_steps){.layers = 1, .spare = model->spare, .y = {s}};
+}
+
+#endif

@@ -1,0 +1,125 @@
+#include "parisi/solve_full.h"
+
+#include "parisi/grow.h"
+
+static void finish(const jp_question *question, jp_ladder *ladder, jp_answer *answer) {
+    jp_ladder_climb(ladder, question->tolerance, true);
+    jp_estimate limit = ladder->limit;
+    while (question->detailed && jp_ladder_refine(ladder, JAMPA_MAX_STEPS + 1)) {
+    }
+    /* The finest rung that fits in an order parameter. */
+    const jp_rung *shown = &ladder->rung[ladder->rungs - 1];
+    while (question->detailed && shown->solution.steps.layers > JAMPA_MAX_STEPS + 1) {
+        shown--;
+    }
+    jp_answer_with(answer, &shown->solution, limit);
+    answer->structure = shown->survey;
+}
+
+/* The rate at one rung of the threshold's ladder, as far past that rung's threshold as given. */
+static jp_solution rate_at_rung(const jp_ladder *ladder, const jp_solution *rung, double excess) {
+    jp_problem problem = ladder->problem;
+    problem.load = rung->value * (1 + excess);
+    jp_solution rate = {.steps = jp_rate_start(&problem, rung)};
+    jp_descend(&problem, ladder->precision * fmin(1, 1e3 * excess), &rate);
+    return rate;
+}
+
+/* Very near the threshold a rate with few steps is 0, and gives nothing to extrapolate. But at a
+ * fixed relative excess it converges as fast as the threshold does, and is itself small. */
+static bool rate_by_excess(const jp_ladder *ladder, double load, jp_answer *answer) {
+    double blur = ladder->limit.error / ladder->limit.value;
+    double excess = load / ladder->limit.value - 1;
+    if (excess <= -blur) {
+        jp_answer_trivially(answer);
+        return true;
+    }
+    const jp_solution *top = jp_ladder_top(ladder);
+    jp_solution rate = rate_at_rung(ladder, top, fmax(excess, blur));
+    double coarser =
+        ladder->rungs > 1 && jp_ladder_survey(ladder)->bands
+            ? rate_at_rung(ladder, &ladder->rung[ladder->rungs - 2].solution, fmax(excess, blur))
+                  .value
+            : rate.value;
+    double share = fmin(fmax(excess / blur, 0), 1);
+    double error = 2 * blur * rate.scale + 4 * fabs(rate.value - coarser) + rate.slack;
+    jp_answer_with(answer, &rate,
+                   (jp_estimate){share > 0 ? fmin(rate.value, 0) * share * share : 0, error});
+    answer->structure = *jp_ladder_survey(ladder);
+    return isfinite(error);
+}
+
+static const jp_solution *first_below(const jp_ladder *ladder, double load) {
+    for (int r = 0; r < ladder->rungs; r++) {
+        if (ladder->rung[r].solution.value < load * (1 - 1e-12)) {
+            return &ladder->rung[r].solution;
+        }
+    }
+    return NULL;
+}
+
+static bool climb_from(const jp_question *question, jp_problem problem, const jp_steps *start,
+                       jp_ladder *ladder, jp_answer *answer) {
+    if (!jp_ladder_start(ladder, problem, start, question->guide, question->tolerance) ||
+        (jp_is_rate(&problem) && !(ladder->rung[0].solution.value < 0))) {
+        return false;
+    }
+    finish(question, ladder, answer);
+    return true;
+}
+
+/* Climbs the threshold's ladder only as far as the load needs. True if that settles the rate. */
+static bool settle_by_threshold(jp_ladder *ladder, double load, double tolerance,
+                                jp_answer *answer) {
+    enum { COARSE_ATOMS = 4 };
+    const jp_estimate *limit = &ladder->limit;
+    for (int n = 1; pow(0.25, n) > tolerance; n++) {
+        const jp_solution *seed = first_below(ladder, load);
+        if (seed && jp_steps_atoms(&seed->steps) <= COARSE_ATOMS) {
+            return false;
+        }
+        if (load < limit->value - 10 * limit->error) {
+            jp_answer_trivially(answer);
+            return true;
+        }
+        jp_ladder_climb(ladder, pow(0.25, n), false);
+    }
+    jp_ladder_climb(ladder, tolerance / 4, true);
+    /* Where the true y starts from 0 at q = 0, s converges slowly. Only finer rungs help then. */
+    while (!(rate_by_excess(ladder, load, answer) && answer->error <= tolerance * answer->scale)) {
+        if (first_below(ladder, load)) {
+            return false;
+        }
+        if (limit->error > tolerance * limit->value || !jp_ladder_refine(ladder, JP_MOST_ATOMS)) {
+            break;
+        }
+    }
+    return true;
+}
+
+static bool rate_from_threshold(const jp_question *question, jp_problem rate, jp_ladder *ladder,
+                                jp_answer *answer) {
+    jp_problem threshold = rate;
+    threshold.load = NAN;
+    jp_steps start = jp_flat_start(&rate.model, question->s);
+    if (!jp_ladder_start(ladder, threshold, &start, NULL, question->tolerance / 4)) {
+        return false;
+    }
+    if (settle_by_threshold(ladder, rate.load, question->tolerance, answer)) {
+        return true;
+    }
+    rate.depth = ladder->problem.depth;
+    start = jp_rate_start(&rate, first_below(ladder, rate.load));
+    return climb_from(question, rate, &start, ladder, answer);
+}
+
+bool jp_solve_in_full(const jp_question *question, jp_problem problem, jp_ladder *ladder,
+                      jp_answer *answer) {
+    double s = jp_is_rate(&problem) ? question->rate_s : question->s;
+    jp_steps start = jp_flat_start(&problem.model, s);
+    if (!jp_is_rate(&problem)) {
+        return climb_from(question, problem, &start, ladder, answer);
+    }
+    return (s > 0 && climb_from(question, problem, &start, ladder, answer)) ||
+           rate_from_threshold(question, problem, ladder, answer);
+}

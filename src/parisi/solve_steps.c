@@ -1,0 +1,66 @@
+#include "parisi/solve_steps.h"
+
+#include "parisi/grow.h"
+
+#include <float.h>
+
+/* The search compares minima to a part in 1e13, and the winner is polished to rounding. */
+static const double search_depth = 32;
+static const double search_precision = 1e-13;
+static const double polish_depth = 40;
+
+/* Seeds the rate's search from the threshold's, which goes one atom past its first success. */
+static void seed_rates(jp_search *thresholds, jp_search *rates) {
+    for (int atoms = 0, seeded = 0; atoms <= rates->steps + 1 && seeded < 2; atoms++) {
+        jp_search_grow(thresholds, atoms);
+        const jp_pool *pool = &thresholds->pool[atoms];
+        for (int i = 0; i < pool->count && pool->member[i].value < rates->problem.load; i++) {
+            jp_steps start = jp_rate_start(&rates->problem, &pool->member[i]);
+            jp_search_offer(rates, &start);
+        }
+        seeded += jp_search_best(rates) != NULL;
+    }
+}
+
+bool jp_solve_with_steps(const jp_question *question, jp_problem problem, jp_search searches[2],
+                         jp_answer *answer) {
+    jp_search *thresholds = &searches[0];
+    jp_search *search = &searches[jp_is_rate(&problem)];
+    problem.depth = search_depth;
+    jp_search_start(search, problem, search_precision, question->steps,
+                    question->ansatz == JAMPA_ANSATZ_JAMMED || jp_is_rate(&problem));
+    jp_steps start = jp_flat_start(&problem.model, question->rate_s);
+    if (question->rate_s > 0) {
+        jp_search_offer(search, &start);
+    }
+    if (!jp_search_best(search)) {
+        jp_problem threshold = problem;
+        threshold.load = NAN;
+        jp_search_start(thresholds, threshold, search_precision, question->steps, search->free_pin);
+        start.y[0] = 0;
+        jp_search_offer(thresholds, &start);
+        start.y[0] = question->s;
+        jp_search_offer(thresholds, &start);
+        if (search != thresholds) {
+            seed_rates(thresholds, search);
+        }
+    }
+    jp_search_grow(search, question->steps + 2);
+    const jp_solution *best = jp_search_best(search);
+    if (!best) {
+        jp_answer_trivially(answer);
+        return search != thresholds && jp_search_best(thresholds);
+    }
+    jp_solution polished = *best;
+    problem.depth = polish_depth;
+    jp_descend(&problem, DBL_EPSILON / 100, &polished);
+    if (question->detailed) {
+        jp_descend(&problem, DBL_EPSILON / 100, &polished);
+    }
+    /* Minima closer than the search can tell apart count as error, except with no steps. */
+    double doubt = question->steps ? 30 * search_precision : 0;
+    jp_answer_with(answer, &polished,
+                   (jp_estimate){polished.value, (doubt + 16 * DBL_EPSILON) * polished.scale +
+                                                     polished.slack + search->unexplored});
+    return isfinite(polished.value);
+}
