@@ -208,6 +208,13 @@ def test_hdf5_labels_and_a_column_a_sample(jampa, whole, labels):
     assert bounds(jampa, "data.h5", "--features", "/one") == whole
 
 
+def test_hdf5_that_was_never_written(jampa):
+    with h5py.File(jampa.folder / "data.h5", "w") as file:
+        file.create_dataset("X", X.shape, "f8")
+        file["y"] = Y
+    assert "never written" in jampa.refusal("margin", "data.h5")
+
+
 MAT_FILES = {
     **{kind: {"X": X.astype(kind), "y": Y} for kind in TYPES if kind != "f2"},
     "cell labels": {"X": X, "y": WORDS.astype(object)},

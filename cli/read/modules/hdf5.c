@@ -125,6 +125,16 @@ static bool read_numbers(hid_t set, bool by_columns, const char *name, array *ou
            (!by_columns || array_transpose(out, to));
 }
 
+/* HDF5 would fill in zeros for data that was declared and never written. */
+static bool is_written(hid_t set, const array_entry *entry) {
+    hid_t properties = H5Dget_create_plist(set);
+    H5D_layout_t layout = H5Pget_layout(properties);
+    (void)H5Pclose(properties);
+    double stored = (double)H5Dget_storage_size(set);
+    double count = (double)entry->rows * (double)entry->columns;
+    return layout == H5D_VIRTUAL || stored >= (layout == H5D_CHUNKED ? count > 0 : count);
+}
+
 static bool load_array(container *file, size_t index, array *out, const report *to) {
     const array_entry *entry = &file->entries[index];
     const hdf5_file *own = file->handle;
@@ -134,6 +144,9 @@ static bool load_array(container *file, size_t index, array *out, const report *
     bool done;
     if (set < 0) {
         done = REFUSE(to, "array '%.60s' is sparse; save it with full()", entry->name);
+    } else if (!is_written(set, entry)) {
+        done = REFUSE(to, "array '%.60s' is truncated, or was never written; save it again",
+                      entry->name);
     } else if (entry->is_numbers) {
         out->holds_floats = file->keeps_floats && H5Tequal(type, H5T_NATIVE_FLOAT) > 0;
         done = read_numbers(set, own->is_matlab, entry->name, out, to);
