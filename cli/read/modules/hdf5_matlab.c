@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { LONGEST_LABEL = 1 << 16 }; /* more is a damaged size, which could be gigabytes */
+
 static const element_type UTF16 = {'u', sizeof(uint16_t), false};
 
 bool matlab_owns(const char *path) {
@@ -42,7 +44,8 @@ static bool read_characters(hid_t set, size_t rows, char **words) {
     hid_t space = H5Dget_space(set);
     hssize_t count = is_empty(set) ? 0 : H5Sget_simple_extent_npoints(space);
     (void)H5Sclose(space);
-    uint16_t *units = count >= 0 ? calloc((size_t)count + rows, sizeof *units) : NULL;
+    bool plausible = count >= 0 && (size_t)count / rows <= LONGEST_LABEL;
+    uint16_t *units = plausible ? calloc((size_t)count + rows, sizeof *units) : NULL;
     bool done =
         units && is_text(set) &&
         (count == 0 || H5Dread(set, H5T_NATIVE_UINT16, H5S_ALL, H5S_ALL, H5P_DEFAULT, units) >= 0);
