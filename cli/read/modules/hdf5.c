@@ -27,7 +27,8 @@ static array_entry describe(hid_t set, bool is_matlab) {
         entry.rows = 0;
     }
     H5T_class_t kind = H5Tget_class(type);
-    entry.is_numbers = kind == H5T_INTEGER || kind == H5T_FLOAT || kind == H5T_ENUM;
+    entry.is_numbers = (kind == H5T_INTEGER || kind == H5T_FLOAT || kind == H5T_ENUM) &&
+                       H5Tget_size(type) <= sizeof(long double);
     if (is_matlab) {
         matlab_describe(set, &entry);
     }

@@ -44,7 +44,10 @@ static bool read_characters(hid_t set, size_t rows, char **words) {
     hid_t space = H5Dget_space(set);
     hssize_t count = is_empty(set) ? 0 : H5Sget_simple_extent_npoints(space);
     (void)H5Sclose(space);
-    bool plausible = count >= 0 && (size_t)count / rows <= LONGEST_LABEL;
+    hid_t type = H5Dget_type(set);
+    bool plausible = count >= 0 && (size_t)count / rows <= LONGEST_LABEL &&
+                     H5Tget_size(type) <= sizeof(uint64_t);
+    (void)H5Tclose(type);
     uint16_t *units = plausible ? calloc((size_t)count + rows, sizeof *units) : NULL;
     bool done =
         units && is_text(set) &&
