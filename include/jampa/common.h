@@ -60,7 +60,7 @@ typedef struct jampa_step {
     double one_minus_q; /* keeps its digits where q rounds to 1 */
     double y;
     double m_tilde; /* the paper's m̃ = y γ; infinite where γ is, and 1 on the first piece */
-    double error;   /* relative, of y and 1 − q */
+    double error;   /* relative, of y; in the limit, as the curve's mean over the piece */
 } jampa_step;
 
 /* For the limit of infinitely many steps this is a fine staircase that follows the true curve. The

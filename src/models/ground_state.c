@@ -6,6 +6,7 @@
 #include "parisi/accuracy.h"
 #include "parisi/order.h"
 
+#include <float.h>
 #include <stdio.h>
 
 /* The phase is read off the solution, which a loose tolerance would leave too coarse. */
@@ -69,35 +70,30 @@ static void name_phase(const jp_question *question, const jp_glass *glass, const
     }
 }
 
-/* The dual bound shows any minimum that the search missed, and calls for a closer look. */
-static jampa_status solve_certified(jp_question question, const jp_glass *glass, jp_answer *answer,
-                                    double *dual, jampa_call *call) {
-    double wanted = question.tolerance;
-    for (int tries = 1;; tries++) {
-        jampa_status status = jp_solve(&question, answer, call);
-        if (!jp_has_result(status)) {
-            return status;
-        }
-        *dual = jp_spherical_dual(glass, &answer->steps, &answer->structure);
-        answer->value = fmax(answer->value, *dual);
-        answer->error = fmax(answer->error, answer->value - *dual);
-        if (answer->error <= wanted * answer->scale || tries == 3 || status != JAMPA_OK) {
-            return jp_check_tolerance(answer->error, answer->scale, wanted, call);
-        }
-        question.tolerance /= 30;
-    }
+/* With finitely many steps the dual bound is tight, so any distance from it is a minimum that the
+ * search missed, and counts as error. A band's coarse edges loosen it a little. */
+static double certify(const jp_glass *glass, jp_answer *answer) {
+    const double looseness = 3e-6;
+    double dual = jp_spherical_dual(glass, &answer->steps, &answer->structure);
+    double unexplained = answer->value - dual - (answer->structure.bands ? looseness * dual : 0);
+    answer->value = fmax(answer->value, dual);
+    answer->error = fmax(answer->error, unexplained);
+    return dual;
 }
 
-static jampa_status find_energy(jp_question question, const scaled_glass *scaled, bool certify,
+static jampa_status find_energy(jp_question question, const scaled_glass *scaled, bool is_convex,
                                 jampa_ground_state_result *result, jampa_call *call) {
     jp_answer answer;
     double dual = NAN;
-    jampa_status status = certify ? solve_certified(question, &scaled->glass, &answer, &dual, call)
-                                  : jp_solve(&question, &answer, call);
+    jampa_status status = jp_solve(&question, &answer, call);
+    if (jp_has_result(status) && is_convex) {
+        dual = certify(&scaled->glass, &answer);
+        status = jp_check_tolerance(answer.error, answer.scale, question.tolerance, call);
+    }
     if (jp_has_result(status)) {
         result->energy = -answer.value * scaled->unit;
-        result->error = answer.error * scaled->unit;
-        result->lower = certify ? -fmax(answer.bound, answer.value) * scaled->unit : NAN;
+        result->error = (answer.error + 4 * DBL_EPSILON * answer.value) * scaled->unit;
+        result->lower = is_convex ? -fmax(answer.bound, answer.value) * scaled->unit : NAN;
         result->upper = -dual * scaled->unit;
         name_phase(&question, &scaled->glass, &answer, result->phase, sizeof result->phase);
     }
@@ -109,8 +105,8 @@ static jampa_status solve(const jampa_ground_state_options *options,
     scaled_glass scaled;
     check(options, &scaled, call);
     jp_question question = question_for(options, &scaled.glass);
-    bool certify = options->spins == JAMPA_SPINS_SPHERICAL && options->steps == JAMPA_STEPS_FULL;
-    jampa_status status = find_energy(question, &scaled, certify, result, call);
+    bool is_convex = options->spins == JAMPA_SPINS_SPHERICAL && options->steps == JAMPA_STEPS_FULL;
+    jampa_status status = find_energy(question, &scaled, is_convex, result, call);
     if (!jp_has_result(status) || isnan(options->energy)) {
         return status;
     }

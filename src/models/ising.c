@@ -13,8 +13,8 @@ static jp_terms terms(const void *data, const jp_layers *layers) {
     jp_expr reaction = jp_constant(layers->spare->tape, 0);
     for (int j = layers->count; j-- > 0;) {
         double at_start = j ? 0 : jp_xi(glass, 1, 0);
-        variance[j] =
-            jp_affine(jp_xi_rise(glass, JP_XI_SLOPE, layers, j), 1, at_start + least_variance);
+        variance[j] = jp_affine(jp_xi_rise(glass, JP_XI_SLOPE, layers, j), 1,
+                                at_start + least_variance * (1 + glass->field * glass->field));
         reaction = jp_add(reaction,
                           jp_multiply(layers->y[j], jp_xi_rise(glass, JP_XI_LEGENDRE, layers, j)));
     }

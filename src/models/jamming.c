@@ -109,7 +109,7 @@ static jp_estimate extend(int count, const double *x, const double *v) {
     for (int end = 3; end <= count; end++) {
         double now = jp_richardson(2, x + end - 2, v + end - 2, 1).value;
         double before = jp_richardson(2, x + end - 3, v + end - 3, 1).value;
-        double error = 3 * fabs(now - before) + 0.3 * fabs(now - v[end - 1]);
+        double error = 3 * fabs(now - before) + 0.3 * fabs(now - v[end - 1]) + 0.03 * x[end - 1];
         best = error > best.error ? best : (jp_estimate){now, error};
     }
     return best;

@@ -5,6 +5,8 @@
  * scaled until it meets the condition. */
 #include "models/spherical_dual.h"
 
+#include "numerics/root.h"
+
 #include <float.h>
 #include <gsl/gsl_integration.h>
 #include <gsl/gsl_min.h>
@@ -116,7 +118,34 @@ static bool is_in_band(const jp_survey *structure, int j) {
     return false;
 }
 
-double jp_spherical_dual(const jp_glass *glass, const jp_steps *steps, const jp_survey *structure) {
+/* A band that holds the first atom starts where this is 0, and g is constant before it. */
+static jp_tangent start_balance(double q, void *data) {
+    const jp_glass *glass = data;
+    return (jp_tangent){jp_xi(glass, 1, q) + glass->field * glass->field - q * jp_xi(glass, 2, q),
+                        -q * jp_xi(glass, 3, q)};
+}
+
+/* Under a weak field a band starts far below its first atom, so it is put there exactly. Returns
+ * λ before it, or 0 if there is no such band. */
+static double place_band_start(const jp_glass *glass, const jp_survey *structure, jp_steps *steps) {
+    if (jp_steps_pinned(steps) || !structure->bands || structure->band[0].first != 1) {
+        return 0;
+    }
+    double most = jp_steps_q(steps, 2);
+    jp_root_search search = {0, most, jp_steps_q(steps, 1), 1e-14, 1e-3};
+    double q = jp_falling_root(start_balance, (void *)glass, search);
+    if (!(q > 0 && q < 0.999 * most)) {
+        return 0;
+    }
+    steps->u[1] = -log1p(-q);
+    return 1 / sqrt(jp_xi(glass, 2, q));
+}
+
+double jp_spherical_dual(const jp_glass *glass, const jp_steps *primal,
+                         const jp_survey *structure) {
+    jp_steps moved = *primal;
+    const jp_steps *steps = &moved;
+    double first_lambda = place_band_start(glass, structure, &moved);
     gsl_min_fminimizer *minimiser = gsl_min_fminimizer_alloc(gsl_min_fminimizer_brent);
     if (!minimiser) {
         return 0;
@@ -132,6 +161,7 @@ double jp_spherical_dual(const jp_glass *glass, const jp_steps *steps, const jp_
                             .lambda = lambda};
         lambda += steps->y[j] * jp_steps_width(steps, j);
     }
+    layers[0].lambda = first_lambda > 0 ? first_lambda : layers[0].lambda;
     double total = 0;
     for (int j = 0; j < steps->layers; j++) {
         total += g_over(&layers[j], jp_steps_width(steps, j));

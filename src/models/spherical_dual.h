@@ -6,6 +6,6 @@
 
 /* A proven lower bound on the spherical functional, made from steps near its minimum. It is
  * tight when they are. */
-double jp_spherical_dual(const jp_glass *glass, const jp_steps *steps, const jp_survey *structure);
+double jp_spherical_dual(const jp_glass *glass, const jp_steps *primal, const jp_survey *structure);
 
 #endif

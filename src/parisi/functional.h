@@ -31,8 +31,8 @@ typedef struct {
     /* Steps crowd towards q = 1 without end, and the last has y ~ (its variance)^−crowding; or 0.
      */
     double crowding;
-    bool has_field;   /* something, however weak, keeps the true order parameter off q = 0 */
-    bool rugged;      /* with few steps it can have minima that no dip of the potential points to */
+    bool has_field; /* something, however weak, keeps the true order parameter off q = 0 */
+    bool rugged;    /* its terms favour different q, which makes for narrow dips and stray minima */
     bool closed_form; /* it needs no quadrature, and costs next to nothing */
     bool floating;    /* only the last layer ties the overall size of y */
 } jp_model;

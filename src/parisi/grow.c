@@ -56,21 +56,25 @@ bool jp_refine_band(const jp_problem *problem, const jp_solution *parent, jp_ban
 
 bool jp_unpin(const jp_problem *problem, const jp_solution *parent, double precision,
               jp_solution *child) {
-    enum { MOST_TRIES = 8 };
-    jp_steps *steps = &child->steps;
-    *steps = parent->steps;
-    jp_steps_insert(steps, 1, fmin(steps->layers > 1 ? steps->u[1] / 2 : 1, 0.3), steps->y[0]);
-    steps->y[0] = 0;
-    /* From above the parent the descent could fall back to it, unless a field forbids that. */
-    for (int tries = 0; tries < MOST_TRIES; tries++) {
+    enum { PLACES = 9 };
+    jp_steps trial = parent->steps;
+    jp_steps_insert(&trial, 1, trial.layers > 1 ? fmin(trial.u[1] / 2, 1) : 3, trial.y[0]);
+    trial.y[0] = 0;
+    double lowest = INFINITY;
+    for (int place = 0; place < PLACES; place++) {
         jp_evaluation at;
-        jp_evaluate(problem, steps, 0, &at);
-        if (at.value < parent->value || (problem->model.has_field && tries == MOST_TRIES / 2)) {
-            return descends_below(problem, parent, precision, child);
+        jp_evaluate(problem, &trial, 0, &at);
+        if (at.value < lowest) {
+            lowest = at.value;
+            child->steps = trial;
+        } else if (lowest < parent->value) {
+            break;
         }
-        steps->u[1] /= 3;
+        trial.u[1] /= 2.5;
     }
-    return false;
+    /* From above the parent the descent could fall back to it, unless a field forbids that. */
+    return lowest < (problem->model.has_field ? INFINITY : parent->value) &&
+           descends_below(problem, parent, precision, child);
 }
 
 jp_steps jp_rate_start(const jp_problem *rate, const jp_solution *threshold) {

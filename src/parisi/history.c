@@ -25,6 +25,14 @@ void jp_history_extend(jp_history *history, int added, double gain) {
     history->points++;
 }
 
+void jp_histories_disturb(jp_histories *histories, double gain) {
+    for (int b = 0; b < histories->count; b++) {
+        if (gain > histories->band[b].rest.value) {
+            histories->band[b].atoms = FORGOTTEN;
+        }
+    }
+}
+
 static jp_estimate rest_of(const jp_history *history, double promise, bool crowded) {
     jp_estimate fit = jp_richardson(history->points, history->x, history->gain, 4);
     fit.value -= history->gain[history->points - 1];

@@ -25,6 +25,9 @@ typedef struct {
 /* Notes a refinement. One that added no atoms changed the band's shape, and ends its history. */
 void jp_history_extend(jp_history *history, int added, double gain);
 
+/* Notes a gain made elsewhere. It ends the history of any band with less than that left. */
+void jp_histories_disturb(jp_histories *histories, double gain);
+
 /* Matches the histories to a new survey's bands, and returns all that they have left to gain. */
 jp_estimate jp_histories_update(jp_histories *histories, const jp_model *model,
                                 const jp_steps *steps, const jp_survey *survey);

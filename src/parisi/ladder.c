@@ -8,6 +8,7 @@
 
 static const double pocket_doubt = 4; /* an open pocket's error, over its promise */
 static const double finest_depth = 40;
+static const double faint_s = 1e-3;
 static const double growth = 1.3;
 
 /* Quadrature errs by about (20 + layers) exp(−depth), and extrapolation triples that. */
@@ -48,11 +49,15 @@ static void add_rung(jp_ladder *ladder, const jp_survey *expected) {
         return;
     }
     ladder->guide = NULL;
-    jp_solution freed;
-    if (ladder->problem.model.has_field && !jp_is_rate(&ladder->problem) &&
-        jp_steps_pinned(&rung->solution.steps) &&
-        jp_unpin(&ladder->problem, &rung->solution, ladder->precision, &freed)) {
-        rung->solution = freed;
+    const jp_problem *problem = &ladder->problem;
+    if (problem->model.has_field && !jp_is_rate(problem) &&
+        jp_steps_pinned(&rung->solution.steps)) {
+        /* A closed form places the atom even where that gains nothing that shows. */
+        jp_solution freed = {.value = INFINITY};
+        if (jp_unpin(problem, &rung->solution, ladder->precision, &freed) ||
+            (problem->model.closed_form && freed.value < rung->solution.value + noise(ladder))) {
+            rung->solution = freed;
+        }
     }
     survey_top(ladder, false);
 }
@@ -96,6 +101,14 @@ bool jp_ladder_start(jp_ladder *ladder, jp_problem problem, const jp_steps *star
     if (isinf(first->value)) {
         return false;
     }
+    /* Where the best s is 0 and the minimum is flat, the descent leaves a trace of it. */
+    jp_solution *bare = &ladder->rung[1].solution;
+    if (!jp_is_rate(&problem) && first->steps.layers == 1 && first->steps.y[0] < faint_s) {
+        bare->steps = first->steps;
+        bare->steps.y[0] = 0;
+        jp_descend(&ladder->problem, ladder->precision, bare);
+        *first = bare->value < first->value + 8 * ladder->precision * first->scale ? *bare : *first;
+    }
     add_rung(ladder, NULL);
     return true;
 }
@@ -114,6 +127,7 @@ static bool fill_a_pocket(jp_ladder *ladder, double least_promise) {
         }
         jp_solution *next = &top[1].solution;
         if (jp_fill_pocket(&ladder->problem, &top->solution, *pocket, ladder->precision, next)) {
+            jp_histories_disturb(&ladder->histories, top->solution.value - next->value);
             add_rung(ladder, NULL);
             return true;
         }

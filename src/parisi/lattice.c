@@ -49,12 +49,12 @@ static double spacing_for(double width, double strip, double depth) {
 
 static bool lay_even(jp_lattice *lattice, const jp_resolution *need, double spacing,
                      jp_arena *arena) {
-    /* With a short mantissa every node is exact, however narrow the kernel and far from 0. */
+    /* With a short mantissa every node is exact, even for a narrow kernel far from 0. */
     int exponent;
     double mantissa = frexp(spacing, &exponent);
     spacing = ldexp(floor(mantissa * 64) / 64, exponent);
     double first = floor(need->low / spacing);
-    if (!reserve(lattice, ceil(need->high / spacing) - first + 1, arena)) {
+    if (fabs(first) > 0x1p45 || !reserve(lattice, ceil(need->high / spacing) - first + 1, arena)) {
         return false;
     }
     for (int i = 0; i < lattice->count; i++) {

@@ -2,10 +2,11 @@
 
 #include <stdlib.h>
 
-/* A staircase is off its curve by about one stair, and a flat stretch by about the nearest. */
+/* A stair matches the curve's mean over its stretch to second order in its size. A flat stretch is
+ * as well placed as the nearest stair. */
 static double stair_error(const jp_answer *answer, int j) {
     const jp_steps *steps = &answer->steps;
-    double error = answer->steps_error;
+    double error = 0;
     int nearest = JP_MOST_LAYERS;
     for (int b = 0; b < answer->structure.bands; b++) {
         jp_band band = answer->structure.band[b];
@@ -13,13 +14,11 @@ static double stair_error(const jp_answer *answer, int j) {
         int stair = j <= band.first ? band.first + 1 : j > last ? last : j;
         if (abs(stair - j) < nearest) {
             nearest = abs(stair - j);
-            double rise = jp_steps_jump(steps, stair) / steps->y[stair - 1];
-            bool in_band = j >= band.first && j <= last;
-            double run = steps->u[stair] - steps->u[stair - 1];
-            error = fmax(answer->steps_error, in_band ? rise : fmin(rise, run));
+            double rise = jp_steps_jump(steps, stair) / steps->y[stair];
+            error = (0.1 + 0.6 * rise) * rise * rise + 0.5 / (band.count * band.count);
         }
     }
-    return error;
+    return error + answer->steps_error;
 }
 
 void jp_order_export(const jp_question *question, const jp_answer *answer, double unit,

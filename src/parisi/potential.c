@@ -48,7 +48,7 @@ static void choose_probes(const jp_problem *problem, const jp_steps *steps, int 
     double end = crowds ? fmax(last_u, 2 * log(steps->y[j]) + 10) : last_plain_u;
     end = j > 0 && !closely ? fmin(end, from + 10) : end;
     double length = last ? fmax(end - from, 4) : span(steps, j);
-    double gap = fmin(length / 4, widest_gap);
+    double gap = fmin(length / 4, widest_gap) / (closely && problem->model.rugged ? 2 : 1);
     double nearest = closely ? 1.0 / 64 : 1.0 / 4;
     if (j == 0 && !jp_steps_pinned(steps)) {
         add_probe(list, 0);
@@ -140,34 +140,80 @@ static void read_promises(const jp_problem *problem, const jp_steps *steps, int 
     }
 }
 
-int jp_probe_layers(const jp_problem *problem, const jp_steps *steps, int first, bool closely,
-                    jp_probes probes[JP_PROBED_LAYERS]) {
+/* V without the double zeros that it has at both ends of the layer. */
+static double plain_potential(const jp_steps *steps, int j, const jp_probes *list, int i) {
+    double before = exp(-steps->u[j]) * -expm1(steps->u[j] - list->u[i]);
+    double after = exp(-list->u[i]) - (j + 1 < steps->layers ? exp(-steps->u[j + 1]) : 0);
+    double zeros = (steps->y[j] > 0 ? before : 1) * after;
+    return -list->promise[i] / list->weight[i] / (zeros * zeros);
+}
+
+/* A new pocket starts as a minimum of V that just reaches 0, and can fall between two probes. Adds
+ * probes on both sides of each minimum that might, and says whether there was one. */
+static bool close_in(const jp_steps *steps, int j, jp_probes *list) {
+    jp_probes old = *list;
+    list->count = 0;
+    for (int i = 0; i < old.count; i++) {
+        bool suspect = false;
+        if (i > 0 && i + 1 < old.count && old.u[i - 1] > 0 &&
+            list->count + old.count - i + 2 <= JP_MOST_PROBES) {
+            double here = plain_potential(steps, j, &old, i);
+            double left = plain_potential(steps, j, &old, i - 1);
+            double right = plain_potential(steps, j, &old, i + 1);
+            suspect = here > 0 && here < fmin(left, right) && 2 * here < fmax(left, right);
+        }
+        for (int side = suspect ? -1 : 0; side <= suspect; side++) {
+            add_probe(list, (old.u[i] + old.u[i + side]) / 2);
+        }
+    }
+    return list->count > old.count;
+}
+
+/* Returns how many of the `count` layers there was room for, or 0 on failure. */
+static int measure(const jp_problem *problem, const jp_steps *steps, int first, int count,
+                   jp_probes *probes) {
     jp_steps fine = *steps;
     int start[JP_PROBED_LAYERS];
-    int count = 0;
-    for (int j = first; j < steps->layers && count < JP_PROBED_LAYERS; j++, count++) {
-        jp_probes *list = &probes[count];
-        choose_probes(problem, steps, j, closely, list);
+    for (int n = 0; n < count; n++) {
         if (problem->model.clock) {
-            drop_thin_probes(&problem->model, steps, j, list);
+            drop_thin_probes(&problem->model, steps, first + n, &probes[n]);
         }
-        if (fine.layers + list->count > JP_MOST_LAYERS) {
+        if (fine.layers + probes[n].count > JP_MOST_LAYERS) {
+            count = n;
             break;
         }
-        start[count] = j + fine.layers - steps->layers;
-        for (int i = 0, piece = start[count]; i < list->count; i++) {
-            if (list->u[i] > 0) {
-                jp_steps_insert(&fine, ++piece, list->u[i], steps->y[j]);
+        start[n] = first + n + fine.layers - steps->layers;
+        for (int i = 0, piece = start[n]; i < probes[n].count; i++) {
+            if (probes[n].u[i] > 0) {
+                jp_steps_insert(&fine, ++piece, probes[n].u[i], steps->y[first + n]);
             }
         }
     }
     jp_evaluation at;
     jp_evaluate(problem, &fine, 1, &at);
-    if (isnan(at.value)) {
-        return 0;
-    }
-    for (int n = 0; n < count; n++) {
+    for (int n = 0; n < count && !isnan(at.value); n++) {
         read_promises(problem, steps, first + n, at.in_y + start[n], &probes[n]);
+    }
+    return isnan(at.value) ? 0 : count;
+}
+
+int jp_probe_layers(const jp_problem *problem, const jp_steps *steps, int first, bool closely,
+                    jp_probes probes[JP_PROBED_LAYERS]) {
+    enum { MOST_ROUNDS = 7 };
+    int count = steps->layers - first < JP_PROBED_LAYERS ? steps->layers - first : JP_PROBED_LAYERS;
+    for (int n = 0; n < count; n++) {
+        choose_probes(problem, steps, first + n, closely, &probes[n]);
+    }
+    count = measure(problem, steps, first, count, probes);
+    for (int round = 0; closely && problem->model.rugged && round < MOST_ROUNDS; round++) {
+        bool suspect = false;
+        for (int n = 0; n < count; n++) {
+            suspect = close_in(steps, first + n, &probes[n]) || suspect;
+        }
+        if (!suspect) {
+            break;
+        }
+        count = measure(problem, steps, first, count, probes);
     }
     return count;
 }

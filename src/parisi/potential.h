@@ -4,7 +4,7 @@
 
 #include "parisi/functional.h"
 
-enum { JP_MOST_PROBES = 64, JP_PROBED_LAYERS = 64 };
+enum { JP_MOST_PROBES = 80, JP_PROBED_LAYERS = 64 };
 
 /* V at points inside one layer. */
 typedef struct {

@@ -79,7 +79,7 @@ static void expand(jp_search *search, const jp_solution *parent) {
     bool room = is_allowed(search, atoms + 1, pinned);
     double ignore = 10 * search->precision * parent->scale;
     jp_survey survey;
-    jp_survey_steps(problem, parent, ignore, false, &survey);
+    jp_survey_steps(problem, parent, ignore, problem->model.rugged, &survey);
     if (survey.bands + survey.pockets == 0) {
         jp_survey_steps(problem, parent, ignore, true, &survey);
         search->unexplored = fmax(search->unexplored, survey.ignored);

@@ -12,7 +12,12 @@ static void finish(const jp_question *question, jp_ladder *ladder, jp_answer *an
     while (question->detailed && shown->solution.steps.layers > JAMPA_MAX_STEPS + 1) {
         shown--;
     }
-    jp_answer_with(answer, &shown->solution, limit);
+    jp_solution solution = shown->solution;
+    /* The value settles long before the steps do. */
+    for (int pass = 0; question->detailed && pass < 3 && solution.blur > 1e-6; pass++) {
+        jp_descend(&ladder->problem, ladder->precision, &solution);
+    }
+    jp_answer_with(answer, &solution, limit);
     answer->structure = shown->survey;
 }
 

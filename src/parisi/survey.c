@@ -98,12 +98,23 @@ static jp_band *band_of(jp_survey *survey, dip d) {
     return NULL;
 }
 
-/* A dip that joins a band is refined with it. Two atoms say too little about their curve to be
- * relied on, so their dips are offered on their own as well. */
+/* A dip that joins a band is refined with it, unless it dwarfs all the others there. Two atoms say
+ * too little about their curve to be relied on, so their dips are offered on their own as well. */
 static void sort_dips(const dips *found, double ignore, jp_survey *survey) {
+    const double dwarfing = 0.9;
+    double total[JP_MOST_BANDS] = {0};
+    for (int i = 0; i < found->count; i++) {
+        const jp_band *band = band_of(survey, found->all[i]);
+        if (band) {
+            total[band - survey->band] += found->all[i].pocket.promise;
+        }
+    }
     for (int i = 0; i < found->count; i++) {
         jp_pocket pocket = found->all[i].pocket;
         jp_band *band = band_of(survey, found->all[i]);
+        if (band && band->count > 2 && pocket.promise > dwarfing * total[band - survey->band]) {
+            band = NULL;
+        }
         pocket.beside_band = band != NULL;
         if (band) {
             band->promise += pocket.promise;

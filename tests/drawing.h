@@ -1,0 +1,53 @@
+/* Seeded random inputs for the engine's property tests. */
+#ifndef JP_DRAWING_H
+#define JP_DRAWING_H
+
+#include "numerics/random.h"
+
+#include <jampa/spins.h>
+#include <math.h>
+#include <stdlib.h>
+
+/* JAMPA_THOROUGHNESS=100 in the environment runs a hundred times as many inputs. */
+static inline int rounds(int quick) {
+    const char *factor = getenv("JAMPA_THOROUGHNESS");
+    return quick * (factor ? (int)strtol(factor, NULL, 10) : 1);
+}
+
+static inline double between(jp_random *random, double low, double high) {
+    return low + (high - low) * jp_random_uniform(random);
+}
+
+static inline double log_between(jp_random *random, double low, double high) {
+    return low * pow(high / low, jp_random_uniform(random));
+}
+
+static inline bool chance(jp_random *random, double probability) {
+    return jp_random_uniform(random) < probability;
+}
+
+/* Mostly from −5 to −0.01, and now and then beyond either end. */
+static inline double draw_margin(jp_random *random) {
+    if (chance(random, 0.8)) {
+        return between(random, -5, -0.01);
+    }
+    return chance(random, 0.5) ? -log_between(random, 1e-3, 1) : between(random, -8, -5);
+}
+
+/* A quadratic term with higher ones gives the most varied order parameters. */
+static inline jampa_mixture draw_mixture(jp_random *random) {
+    jampa_mixture mixture = {.count = 1 + jp_random_below(random, 4)};
+    double highest = chance(random, 0.4) ? 7 : 101;
+    for (size_t i = 0; i < mixture.count; i++) {
+        int p = i == 0 && chance(random, 0.3) ? 2 : (int)log_between(random, 1.7, highest);
+        double coefficient = log_between(random, chance(random, 0.7) ? 0.05 : 1e-6, 1);
+        mixture.terms[i] = (jampa_term){p, coefficient};
+    }
+    return mixture;
+}
+
+static inline double draw_field(jp_random *random) {
+    return chance(random, 0.6) ? 0 : log_between(random, 1e-3, 3);
+}
+
+#endif

@@ -1,0 +1,85 @@
+#include "drawing.h"
+#include "numerics/gauss.h"
+#include "testing.h"
+
+#include <jampa/jampa.h>
+
+static jampa_gaps_result result;
+
+static void solve(double margin, double alpha, int steps) {
+    jampa_gaps_options options = {margin, alpha, steps};
+    assert_int_equal(jampa_gaps(&options, &result, NULL), JAMPA_OK);
+}
+
+static double moment(const jampa_density *table, int power) {
+    double sum = 0;
+    for (int i = 1; i < JAMPA_GAPS_POINTS; i++) {
+        sum += (table->value[i] - table->value[i - 1]) / 2 *
+               (table->density[i] * pow(table->value[i], power) +
+                table->density[i - 1] * pow(table->value[i - 1], power));
+    }
+    return sum;
+}
+
+static void check_normalised(double distance) {
+    assert_within(moment(&result.gaps, 0), 1, distance);
+    assert_within(moment(&result.forces, 0), 1, distance);
+    assert_within(moment(&result.forces, 1), 1, distance);
+}
+
+TEST(at_a_convex_threshold_both_laws_are_cut_gaussians) {
+    const double margins[] = {0, 0.5, 3, 10};
+    for (size_t m = 0; m < sizeof margins / sizeof *margins; m++) {
+        double margin = margins[m];
+        solve(margin, NAN, JAMPA_STEPS_FULL);
+        double touching = jp_normal_cdf(margin);
+        double mean = margin + jp_normal_pdf(margin) / touching;
+        assert_close(result.contacts_per_variable, result.alpha * touching, 1e-12);
+        for (int i = 0; i < JAMPA_GAPS_POINTS; i++) {
+            assert_close(result.gaps.density[i],
+                         jp_normal_pdf(margin + result.gaps.value[i]) / jp_normal_cdf(-margin),
+                         1e-10);
+            assert_close(result.forces.density[i],
+                         mean * jp_normal_pdf(margin - mean * result.forces.value[i]) / touching,
+                         1e-10);
+        }
+        check_normalised(5e-4);
+    }
+}
+
+TEST(contacts_fall_towards_one_with_the_steps) {
+    const double contacts[] = {1.267, 1.131, 1.082, 1.058, 1.043, 1.034};
+    for (int steps = 1; steps <= 6; steps++) {
+        solve(-1, NAN, steps);
+        assert_within(result.contacts_per_variable, contacts[steps - 1], 5e-4);
+        check_normalised(2e-4);
+    }
+}
+
+TEST(the_limit_is_isostatic_with_the_published_exponents) {
+    for (int round = 0; round < rounds(8); round++) {
+        jp_random random = jp_random_stream(11, 0, round);
+        double margin = round ? between(&random, -6, -0.1) : -0.01;
+        solve(margin, NAN, 0);
+        solve(margin, round % 2 ? result.alpha * between(&random, 1, 3) : NAN, JAMPA_STEPS_FULL);
+        assert_within(result.contacts_per_variable, 1, fmin(result.contacts_error, 0.01));
+        assert_within(result.gamma, 0.41269, fmin(result.gamma_error, 0.01));
+        assert_within(result.theta, 0.42311, fmin(result.theta_error, 0.01));
+        check_normalised(5e-3);
+    }
+}
+
+TEST(nothing_is_jammed_below_the_threshold) {
+    jampa_gaps_options options = {-1, 12, JAMPA_STEPS_FULL};
+    assert_int_equal(jampa_gaps(&options, &result, NULL), JAMPA_BAD_INPUT);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(at_a_convex_threshold_both_laws_are_cut_gaussians),
+        cmocka_unit_test(contacts_fall_towards_one_with_the_steps),
+        cmocka_unit_test(the_limit_is_isostatic_with_the_published_exponents),
+        cmocka_unit_test(nothing_is_jammed_below_the_threshold),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

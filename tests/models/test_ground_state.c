@@ -1,0 +1,208 @@
+#include "drawing.h"
+#include "numerics/gauss.h"
+#include "testing.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static jampa_ground_state_options options_for(jampa_spins spins, const jampa_mixture *mixture,
+                                              double field) {
+    jampa_ground_state_options options = jampa_ground_state_defaults();
+    options.spins = spins;
+    options.mixture = mixture;
+    options.field = field;
+    return options;
+}
+
+static jampa_ground_state_result solve(jampa_ground_state_options options) {
+    jampa_ground_state_result result;
+    assert_int_equal(jampa_ground_state(&options, &result, NULL), JAMPA_OK);
+    return result;
+}
+
+static jampa_ground_state_result written(jampa_spins spins, const char *text, double field,
+                                         double energy) {
+    jampa_mixture mixture;
+    assert_int_equal(jampa_mixture_parse(text, &mixture, NULL), JAMPA_OK);
+    jampa_ground_state_options options = options_for(spins, &mixture, field);
+    options.energy = energy;
+    return solve(options);
+}
+
+static jampa_mixture named(const char *family, int size) {
+    char name[32];
+    (void)snprintf(name, sizeof name, "%s:%d", family, size);
+    jampa_mixture mixture;
+    assert_int_equal(jampa_mixture_named(name, &mixture, NULL), JAMPA_OK);
+    return mixture;
+}
+
+TEST(sk_is_schmidt_and_oppermanns_value_at_every_tolerance) {
+    jampa_mixture sk = {1, {{2, 0.5}}};
+    jampa_ground_state_options options = options_for(JAMPA_SPINS_ISING, &sk, 0);
+    for (int digits = 6; digits <= 12; digits += 2) {
+        options.tolerance = pow(10, -digits);
+        jampa_ground_state_result result = solve(options);
+        assert_within(result.energy, -0.763166726566547, result.error);
+        assert_string_equal(result.phase, "full");
+    }
+}
+
+TEST(phases_and_energies_of_known_models) {
+    const struct {
+        jampa_spins spins;
+        const char *mixture, *phase;
+        double field, energy;
+    } known[] = {
+        {JAMPA_SPINS_SPHERICAL, "2:1", "rs", 0, -M_SQRT2},
+        {JAMPA_SPINS_SPHERICAL, "3:1", "rs", 3, -2 * sqrt(3)},
+        {JAMPA_SPINS_SPHERICAL, "3:1/4,3:0.75", "1rsb", 0, -1.656998363527},
+        {JAMPA_SPINS_SPHERICAL, "3:5/7,16:2/7", "2rsb", 0, -1.999830921097},
+        {JAMPA_SPINS_SPHERICAL, "2:14/15,4:1/15", "full", 0, -1.458375402132},
+        {JAMPA_SPINS_ISING, "1:1", "rs", 0, -sqrt(2 / M_PI)},
+        {JAMPA_SPINS_ISING, "2:0.5", "full", 0.4, -0.8365117695268},
+        {JAMPA_SPINS_ISING, "40:1", "mixed", 0, -sqrt(2 * M_LN2)},
+    };
+    for (size_t i = 0; i < sizeof known / sizeof *known; i++) {
+        jampa_ground_state_result result =
+            written(known[i].spins, known[i].mixture, known[i].field, NAN);
+        assert_close(result.energy, known[i].energy, 1e-8);
+        assert_string_equal(result.phase, known[i].phase);
+    }
+}
+
+TEST(spherical_energies_lie_within_their_certificate) {
+    for (int round = 0; round < rounds(1500); round++) {
+        jp_random random = jp_random_stream(8, 0, round);
+        jampa_mixture mixture = draw_mixture(&random);
+        jampa_ground_state_options options =
+            options_for(JAMPA_SPINS_SPHERICAL, &mixture, draw_field(&random));
+        jampa_ground_state_result result = solve(options), tight;
+        assert_at_most(result.lower, result.energy);
+        assert_at_most(result.energy, result.upper);
+        bool has_bands = strstr(result.phase, "rs") == NULL;
+        assert_at_most(result.upper - result.lower,
+                       has_bands ? -1e-5 * result.energy : 2 * result.error);
+        /* Finer steps prove a narrower range, which the stated error must reach. */
+        options.tolerance = 1e-12;
+        assert_at_most(jampa_ground_state(&options, &tight, NULL), JAMPA_INACCURATE);
+        assert_at_most(tight.upper - tight.lower, -1e-7 * result.energy);
+        assert_at_most(tight.lower, result.energy + result.error);
+        assert_at_most(result.energy - result.error, tight.upper);
+    }
+}
+
+static void check_errors(jampa_spins spins, int inputs) {
+    for (int round = 0; round < rounds(inputs); round++) {
+        jp_random random = jp_random_stream(9, spins, round);
+        jampa_mixture mixture = draw_mixture(&random);
+        jampa_ground_state_options options = options_for(spins, &mixture, draw_field(&random));
+        options.energy =
+            solve(options).energy * (1 + log_between(&random, 1e-4, 0.02 / (1 + options.field)) *
+                                             (chance(&random, 0.5) ? 1 : 50));
+        jampa_ground_state_result loose = solve(options), tight;
+        options.tolerance = 1e-10;
+        assert_at_most(jampa_ground_state(&options, &tight, NULL), JAMPA_INACCURATE);
+        assert_within(loose.energy, tight.energy, loose.error + tight.error);
+        assert_within(loose.log_p_per_n, tight.log_p_per_n, loose.log_p_error + tight.log_p_error);
+        assert_true(loose.log_p_per_n < 0);
+    }
+}
+
+TEST(stated_errors_cover_a_far_tighter_run) {
+    check_errors(JAMPA_SPINS_SPHERICAL, 300);
+    check_errors(JAMPA_SPINS_ISING, 25);
+}
+
+TEST(ising_p_spins_fall_to_the_random_energy_model) {
+    double excess = 1;
+    for (int p = 2; p <= 22; p += 2) {
+        jampa_mixture mixture = named("max-xor", p);
+        double now = solve(options_for(JAMPA_SPINS_ISING, &mixture, 0)).energy + sqrt(2 * M_LN2);
+        assert_true(now > 0 && now < excess / 3);
+        excess = now;
+    }
+}
+
+TEST(max_sat_constants_are_below_the_three_step_bounds) {
+    const double with_linear[] = {2.66738, 4.17216, 6.24550};
+    const double without[] = {2.21686, 3.74987, 5.84373};
+    for (int k = 3; k <= 5; k++) {
+        jampa_mixture mixture = named("max-sat", k);
+        double constant = -solve(options_for(JAMPA_SPINS_ISING, &mixture, 0)).energy;
+        assert_within(constant, with_linear[k - 3] - 5e-4, 5e-4);
+        mixture.terms[0].coefficient = 0;
+        constant = -solve(options_for(JAMPA_SPINS_ISING, &mixture, 0)).energy;
+        assert_within(constant, without[k - 3] - 5e-4, 5e-4);
+    }
+}
+
+/* With ξ = q the ground state is a sum over independent spins, and Cramér's theorem applies. */
+TEST(a_linear_model_has_cramers_rate) {
+    const double field = 0.7;
+    for (int n = 1; n <= 6; n++) {
+        double s = 0.3 * n;
+        /* Ising: the energy is −|b + z| a spin. */
+        double up = exp(s * field) * jp_normal_cdf(s + field);
+        double down = exp(-s * field) * jp_normal_cdf(s - field);
+        double mean =
+            s + (field * (up - down) + 2 * exp(s * field) * jp_normal_pdf(s + field)) / (up + down);
+        assert_close(written(JAMPA_SPINS_ISING, "1:1", field, -mean).log_p_per_n,
+                     s * s / 2 + log(up + down) - s * mean, 1e-10);
+        /* Spherical: its square is a noncentral χ² over N, tilted here by t. */
+        double t = 0.07 * n;
+        double shrink = 1 / (1 - 2 * t);
+        double square = shrink + field * field * shrink * shrink;
+        assert_close(written(JAMPA_SPINS_SPHERICAL, "1:1", field, -sqrt(square)).log_p_per_n,
+                     log(shrink) / 2 + field * field * t * shrink - t * square, 1e-10);
+    }
+}
+
+/* The energy is √ξ(1)-Lipschitz in the couplings. One given state sets the other bound. */
+TEST(rates_lie_between_concentration_and_one_state) {
+    for (int round = 0; round < rounds(40); round++) {
+        jp_random random = jp_random_stream(10, 0, round);
+        jampa_mixture mixture = draw_mixture(&random);
+        jampa_ground_state_options options = options_for(round % 2, &mixture, draw_field(&random));
+        double variance = 0;
+        for (size_t i = 0; i < mixture.count; i++) {
+            variance += mixture.terms[i].coefficient;
+        }
+        double excess = sqrt(variance) * log_between(&random, 1e-3, 90);
+        options.energy = solve(options).energy - excess;
+        jampa_ground_state_result result = solve(options);
+        double alone = options.energy + options.field;
+        assert_at_most(result.log_p_per_n, -0.9999 * excess * excess / (2 * variance));
+        assert_at_most(-alone * alone / (2 * variance), result.log_p_per_n + result.log_p_error);
+    }
+}
+
+TEST(bad_mixtures_are_refused) {
+    const char *bad[] = {"2:-1",  "2:0,3:0", "0:1",  "2.5:1", "-3:1",  "2:1/0",
+                         "2:nan", "",        "2:1,", "2:1x",  "1001:1"};
+    for (size_t i = 0; i < sizeof bad / sizeof *bad; i++) {
+        jampa_mixture mixture;
+        jampa_ground_state_options options = options_for(JAMPA_SPINS_ISING, &mixture, 0);
+        jampa_ground_state_result result;
+        jampa_call call = {0};
+        jampa_status status = jampa_mixture_parse(bad[i], &mixture, &call);
+        assert_int_equal(status ? status : jampa_ground_state(&options, &result, &call),
+                         JAMPA_BAD_INPUT);
+        assert_true(call.message[0]);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(sk_is_schmidt_and_oppermanns_value_at_every_tolerance),
+        cmocka_unit_test(phases_and_energies_of_known_models),
+        cmocka_unit_test(spherical_energies_lie_within_their_certificate),
+        cmocka_unit_test(stated_errors_cover_a_far_tighter_run),
+        cmocka_unit_test(ising_p_spins_fall_to_the_random_energy_model),
+        cmocka_unit_test(max_sat_constants_are_below_the_three_step_bounds),
+        cmocka_unit_test(a_linear_model_has_cramers_rate),
+        cmocka_unit_test(rates_lie_between_concentration_and_one_state),
+        cmocka_unit_test(bad_mixtures_are_refused),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

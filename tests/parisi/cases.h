@@ -1,0 +1,32 @@
+/* A random problem on any of the three models. */
+#ifndef JP_CASES_H
+#define JP_CASES_H
+
+#include "drawing.h"
+#include "models/ising.h"
+#include "models/perceptron_stepped.h"
+#include "models/spherical.h"
+
+enum { PERCEPTRON, ISING, SPHERICAL, MODELS };
+
+/* The question points into the case. */
+typedef struct {
+    double margin;
+    jp_glass glass;
+    jp_question question;
+} engine_case;
+
+static inline void draw_case(jp_random *random, int model, int steps, engine_case *drawn) {
+    drawn->margin = draw_margin(random);
+    drawn->question = jp_perceptron_question(&drawn->margin, NAN, steps);
+    if (model != PERCEPTRON) {
+        jampa_mixture mixture = draw_mixture(random);
+        double unit;
+        jp_glass_prepare(&mixture, draw_field(random), &drawn->glass, &unit, NULL);
+        drawn->question.model =
+            model == ISING ? jp_ising_model(&drawn->glass) : jp_spherical_model(&drawn->glass);
+        drawn->question.s = 1;
+    }
+}
+
+#endif
