@@ -11,6 +11,7 @@
 enum {
     USUAL_SAMPLES = 200, /* the field's habit */
     USUAL_DICHOTOMIES = 25,
+    FEW_CENTRES = 256, /* their correlation is too little work for the threads to share */
     MAX_SAMPLES = 100000000
 };
 static const double CENTRES_SHARE = 0.02; /* of the progress */
@@ -64,13 +65,22 @@ typedef struct {
     jampa_manifold *manifolds;
 } analysis;
 
-static jampa_status by_mean_field(const analysis *job, jampa_call *call) {
+static jampa_status correlate(size_t index, int worker, void *data, jampa_call *call) {
+    (void)index;
+    (void)worker;
+    const analysis *job = data;
+    return jp_centre_correlation(job->set, job->result, call);
+}
+
+static jampa_status by_mean_field(analysis *job, bool with_correlation, jampa_call *call) {
     size_t count = job->set->count;
     jampa_manifold *own = job->manifolds ? NULL : malloc(count * sizeof *own);
     jampa_manifold *manifolds = job->manifolds ? job->manifolds : own;
     jp_mean_field_request request = {.margin = job->options->margin,
                                      .samples = job->result->samples,
-                                     .seed = job->options->seed};
+                                     .seed = job->options->seed,
+                                     .aside = with_correlation ? correlate : NULL,
+                                     .aside_data = job};
     jampa_status status =
         manifolds ? jp_mean_field(job->set, &request, manifolds, call) : JAMPA_NO_MEMORY;
     if (jp_has_result(status)) {
@@ -110,16 +120,15 @@ static jampa_status open_set(size_t index, int worker, void *data, jampa_call *c
 }
 
 static jampa_status analyse(size_t index, int worker, void *data, jampa_call *call) {
-    (void)index;
-    (void)worker;
-    const analysis *job = data;
+    analysis *job = data;
     jampa_capacity_result *result = job->result;
     result->points = job->set->data.rows;
     result->projected = (int)job->set->projected;
-    jampa_status status = jp_centre_correlation(job->set, result, call);
+    bool mean_field = job->options->method == JAMPA_CAPACITY_MEAN_FIELD;
+    bool aside = mean_field && job->set->count <= FEW_CENTRES;
+    jampa_status status = aside ? JAMPA_OK : correlate(index, worker, data, call);
     if (status == JAMPA_OK) {
-        status = job->options->method == JAMPA_CAPACITY_MEAN_FIELD ? by_mean_field(job, call)
-                                                                   : by_dichotomies(job, call);
+        status = mean_field ? by_mean_field(job, aside, call) : by_dichotomies(job, call);
     }
     if (result->saturated || job->options->margin < 0) {
         result->estimate = JAMPA_METHOD_UPPER_BOUND;

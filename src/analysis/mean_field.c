@@ -187,20 +187,28 @@ static jampa_status measure_class(size_t manifold, int worker, void *data, jampa
     return status;
 }
 
+static jampa_status do_part(size_t part, int worker, void *data, jampa_call *call) {
+    const jp_mean_field_request *request = ((const set_job *)data)->request;
+    if (part > 0) {
+        return measure_class(part - 1, worker, data, call);
+    }
+    return request->aside ? request->aside(0, worker, request->aside_data, call) : JAMPA_OK;
+}
+
 static jampa_status measure_next(size_t index, int worker, void *data, jampa_call *call) {
     (void)index;
-    return measure_class(((const set_job *)data)->next, worker, data, call);
+    return do_part(((const set_job *)data)->next, worker, data, call);
 }
 
 jampa_status jp_mean_field(const jp_manifolds *set, const jp_mean_field_request *request,
                            jampa_manifold *manifolds, jampa_call *call) {
     set_job job = {set, request, manifolds, 0};
     if (set->count >= CLASSES_A_THREAD * (size_t)jp_workers(SIZE_MAX, call)) {
-        return jp_for_each(set->count, measure_class, &job, call);
+        return jp_for_each(set->count + 1, do_part, &job, call);
     }
     jp_stages stages = {.call = call, .total = (double)set->count};
-    for (; job.next < set->count && jp_has_result(stages.worst); job.next++) {
-        (void)jp_stage_for_each(&stages, 1, 1, measure_next, &job);
+    for (; job.next <= set->count && jp_has_result(stages.worst); job.next++) {
+        (void)jp_stage_for_each(&stages, job.next > 0, 1, measure_next, &job);
     }
     return stages.worst;
 }

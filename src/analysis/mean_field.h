@@ -7,6 +7,7 @@
 #define JP_MEAN_FIELD_H
 
 #include "analysis/manifolds.h"
+#include "numerics/task.h"
 
 typedef struct {
     double margin;
@@ -14,6 +15,8 @@ typedef struct {
     size_t samples;        /* of each class; at least 2 */
     uint64_t seed;
     double *costs; /* null, or classes × samples to receive each F, all independent */
+    jp_item aside; /* null, or a short job for one thread to do while the others start */
+    void *aside_data;
 } jp_mean_field_request;
 
 /* `manifolds` has one entry a class, or is null. */
