@@ -128,19 +128,24 @@ static bool simplify(walker *w, jp_trust_step step) {
 }
 
 /* Moves are straight in λ, so a long one can overturn a jump of y that has all but vanished, and
- * that jump would hold every move back. Returns to the last good steps, without it. */
-static bool back_off(walker *w, const jp_steps *good) {
-    int vanished = 0;
-    for (int j = 1; j < good->layers; j++) {
-        if (w->steps.y[j] <= w->steps.y[j - 1] && jp_steps_jump(good, j) < 1e-3 * good->y[j]) {
-            vanished = j;
+ * that jump holds every move back. Finds one that `trial` overturns, or any if that is null. */
+static int vanished_atom(const jp_steps *steps, const jp_steps *trial) {
+    for (int j = steps->layers - 1; j > 0; j--) {
+        if (jp_steps_jump(steps, j) < 1e-3 * steps->y[j] && (!trial || jp_steps_jump(trial, j) <= 0)) {
+            return j;
         }
     }
+    return 0;
+}
+
+/* Returns to the last good steps after a move that failed. */
+static void back_off(walker *w, const jp_steps *good, double length) {
+    int vanished = vanished_atom(good, &w->steps);
     w->steps = *good;
+    w->radius = vanished ? first_radius : length / 3;
     if (vanished) {
         jp_steps_drop_atom(&w->steps, vanished);
     }
-    return vanished;
 }
 
 static void keep(const walker *w, jp_solution *solution) {
@@ -196,10 +201,15 @@ void jp_descend(const jp_problem *problem, double precision, jp_solution *soluti
             return;
         }
         w.damping = step.damping;
-        if (simplify(&w, step)) {
+        int vanished = moves == MOST_MOVES / 2 ? vanished_atom(&w.steps, NULL) : 0;
+        if (vanished) {
+            jp_steps_drop_atom(&w.steps, vanished);
+            w.radius = first_radius;
+            alive = look(&w);
+        } else if (simplify(&w, step)) {
             alive = look(&w);
         } else if (!advance(&w, step, solution->value - 0.1 * step.gain + noise(&w))) {
-            w.radius = back_off(&w, &solution->steps) ? first_radius : step.length / 3;
+            back_off(&w, &solution->steps, step.length);
             alive = look(&w);
         } else if (solution->value - w.at.value > 0.6 * step.gain) {
             w.radius = fmin(widest_radius, fmax(w.radius, 2 * step.length));

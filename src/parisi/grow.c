@@ -27,15 +27,20 @@ bool jp_fill_pocket(const jp_problem *problem, const jp_solution *parent, jp_poc
                     double precision, jp_solution *child) {
     /* A large atom is nearer the minimum. But one small enough starts below the parent, and so
      * cannot fall back to it. */
-    static const double shares[] = {0.4, 0.03, 0.002};
-    for (size_t i = 0; i < sizeof shares / sizeof *shares; i++) {
-        child->steps = parent->steps;
-        add_atom(&child->steps, pocket, shares[i]);
-        if (descends_below(problem, parent, precision, child)) {
-            return true;
-        }
-        if (shares[i] * pocket.promise < precision * parent->scale) {
-            break;
+    double share = 0.4;
+    child->steps = parent->steps;
+    add_atom(&child->steps, pocket, share);
+    if (descends_below(problem, parent, precision, child)) {
+        return true;
+    }
+    while ((share /= 4) * pocket.promise > precision * parent->scale / 100) {
+        jp_steps start = parent->steps;
+        add_atom(&start, pocket, share);
+        jp_evaluation at;
+        jp_evaluate(problem, &start, 0, &at);
+        if (at.value < parent->value - 0.3 * share * pocket.promise) {
+            child->steps = start;
+            return descends_below(problem, parent, precision, child);
         }
     }
     return false;

@@ -5,6 +5,9 @@
 
 #include "parisi/grow.h"
 
+/* Past this many atoms, the pinned and unpinned families each grow from their own members. */
+enum { FEW_ATOMS = 3 };
+
 void jp_search_start(jp_search *search, jp_problem problem, double precision, int steps,
                      bool free_pin) {
     search->problem = problem;
@@ -91,13 +94,17 @@ static void expand(jp_search *search, const jp_solution *parent) {
             admit(search, &child);
         }
     }
-    for (int p = 0; p < survey.pockets; p++) {
+    for (int p = 0; room && p < survey.pockets; p++) {
         jp_pocket pocket = survey.pocket[p];
-        bool pins = pocket.u == 0 && is_allowed(search, atoms + 1, true);
-        if ((pins || (room && is_worth_trying(search, parent, pocket.promise))) &&
+        if (pocket.u > 0 && is_worth_trying(search, parent, pocket.promise) &&
             jp_fill_pocket(problem, parent, pocket, search->precision, &child)) {
             admit(search, &child);
         }
+    }
+    bool may_pin = atoms <= FEW_ATOMS || atoms == search->steps || problem->model.rugged;
+    if (may_pin && survey.at_zero.promise > ignore &&
+        jp_fill_pocket(problem, parent, survey.at_zero, search->precision, &child)) {
+        admit(search, &child);
     }
 }
 
@@ -113,7 +120,6 @@ static void try_lone_atoms(jp_search *search, const jp_solution *parent) {
 
 /* With its pinned atom set free, a minimum may be lower for the same number of atoms. */
 static void try_unpinned(jp_search *search, const jp_solution *parent) {
-    enum { FEW_ATOMS = 3 }; /* past these, a pool's unpinned member has come from the same family */
     int atoms = jp_steps_atoms(&parent->steps);
     const jp_pool *pool = &search->pool[atoms];
     bool wanted = jp_steps_pinned(&parent->steps) && !jp_is_rate(&search->problem) &&

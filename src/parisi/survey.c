@@ -68,6 +68,9 @@ static bool find_dips(int j, const jp_probes *list, double ignore, dips *found) 
 
 static void classify(const jp_problem *problem, const jp_steps *steps, int j, const jp_probes *list,
                      double ignore, jp_survey *survey, dips *found) {
+    if (j == 0 && list->count > 0 && list->u[0] == 0) {
+        survey->at_zero = (jp_pocket){.weight = list->weight[0], .promise = list->promise[0]};
+    }
     int before = found->count;
     bool rises = find_dips(j, list, ignore, found);
     survey->gaps += rises && steps->y[j] > 0;
@@ -134,7 +137,7 @@ void jp_survey_steps(const jp_problem *problem, const jp_solution *solution, dou
     jp_probes probes[JP_PROBED_LAYERS];
     dips found;
     found.count = survey->bands = survey->pockets = survey->gaps = 0;
-    survey->ignored = 0;
+    survey->ignored = survey->at_zero.promise = 0;
     for (int first = 0, count; first < steps->layers; first += count) {
         count = jp_probe_layers(problem, steps, first, closely, probes);
         if (count == 0) {
