@@ -4,7 +4,7 @@
 #include "models/faces.h"
 #include "models/patterns.h"
 #include "models/perceptron.h"
-#include "numerics/task.h"
+#include "numerics/rows.h"
 #include "parisi/accuracy.h"
 
 #include <inttypes.h>
@@ -122,17 +122,17 @@ static jampa_status solve_row(size_t index, int worker, void *data, jampa_call *
     return result->status;
 }
 
+static jampa_status check_row(size_t index, void *data, jampa_status **status, jampa_call *call) {
+    const rows *all = data;
+    all->results[index] =
+        (jampa_finite_psat_result){.alpha = NAN, .log_psat = NAN, .log_punsat = NAN, .error = NAN};
+    *status = &all->results[index].status;
+    return jp_check_finite(&all->options[index], &all->results[index].constraints, call);
+}
+
 jampa_status jampa_finite_psat_sweep(size_t count, const jampa_finite_psat_options *options,
                                      jampa_finite_psat_result *results, jampa_call *call) {
-    jampa_status worst = JAMPA_OK;
-    for (size_t i = count; i-- > 0;) { /* backwards, to end on the first bad row's message */
-        results[i] = (jampa_finite_psat_result){
-            .alpha = NAN, .log_psat = NAN, .log_punsat = NAN, .error = NAN};
-        jampa_status status = jp_check_finite(&options[i], &results[i].constraints, call);
-        results[i].status = status ? status : JAMPA_CANCELLED;
-        worst = jp_worse(worst, status);
-    }
-    return worst ? worst : jp_for_each(count, solve_row, &(rows){options, results}, call);
+    return jp_sweep(count, check_row, solve_row, &(rows){options, results}, call);
 }
 
 jampa_status jampa_finite_psat(const jampa_finite_psat_options *options,

@@ -2,7 +2,7 @@
 #include "models/jamming.h"
 #include "models/perceptron.h"
 #include "models/perceptron_stepped.h"
-#include "numerics/task.h"
+#include "numerics/rows.h"
 #include "parisi/accuracy.h"
 
 #include <jampa/gaps.h>
@@ -228,22 +228,22 @@ static jampa_status solve_row(size_t index, int worker, void *data, jampa_call *
     return all->results[index].status = solve(&all->options[index], &w, &all->results[index], call);
 }
 
+static jampa_status check_row(size_t index, void *data, jampa_status **status, jampa_call *call) {
+    const rows *all = data;
+    all->results[index] = (jampa_gaps_result){.alpha = NAN,
+                                              .contacts_per_variable = NAN,
+                                              .contacts_error = NAN,
+                                              .gamma = NAN,
+                                              .gamma_error = NAN,
+                                              .theta = NAN,
+                                              .theta_error = NAN};
+    *status = &all->results[index].status;
+    return check(&all->options[index], call);
+}
+
 jampa_status jampa_gaps_sweep(size_t count, const jampa_gaps_options *options,
                               jampa_gaps_result *results, jampa_call *call) {
-    jampa_status worst = JAMPA_OK;
-    for (size_t i = count; i-- > 0;) { /* backwards, to end on the first bad row's message */
-        jampa_status status = check(&options[i], call);
-        results[i] = (jampa_gaps_result){.alpha = NAN,
-                                         .contacts_per_variable = NAN,
-                                         .contacts_error = NAN,
-                                         .gamma = NAN,
-                                         .gamma_error = NAN,
-                                         .theta = NAN,
-                                         .theta_error = NAN,
-                                         .status = status ? status : JAMPA_CANCELLED};
-        worst = jp_worse(worst, status);
-    }
-    return worst ? worst : jp_for_each(count, solve_row, &(rows){options, results}, call);
+    return jp_sweep(count, check_row, solve_row, &(rows){options, results}, call);
 }
 
 jampa_status jampa_gaps(const jampa_gaps_options *options, jampa_gaps_result *result,

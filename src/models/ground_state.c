@@ -2,7 +2,7 @@
 #include "models/ising.h"
 #include "models/spherical.h"
 #include "models/spherical_dual.h"
-#include "numerics/task.h"
+#include "numerics/rows.h"
 #include "parisi/accuracy.h"
 #include "parisi/order.h"
 
@@ -135,22 +135,22 @@ static jampa_status solve_row(size_t index, int worker, void *data, jampa_call *
     return all->results[index].status = solve(&all->options[index], &all->results[index], call);
 }
 
+static jampa_status check_row(size_t index, void *data, jampa_status **status, jampa_call *call) {
+    const rows *all = data;
+    all->results[index] = (jampa_ground_state_result){.energy = NAN,
+                                                      .error = NAN,
+                                                      .log_p_per_n = NAN,
+                                                      .log_p_error = NAN,
+                                                      .lower = NAN,
+                                                      .upper = NAN};
+    *status = &all->results[index].status;
+    scaled_glass scaled;
+    return check(&all->options[index], &scaled, call);
+}
+
 jampa_status jampa_ground_state_sweep(size_t count, const jampa_ground_state_options *options,
                                       jampa_ground_state_result *results, jampa_call *call) {
-    jampa_status worst = JAMPA_OK;
-    for (size_t i = count; i-- > 0;) { /* backwards, to end on the first bad row's message */
-        scaled_glass scaled;
-        jampa_status status = check(&options[i], &scaled, call);
-        results[i] = (jampa_ground_state_result){.energy = NAN,
-                                                 .error = NAN,
-                                                 .log_p_per_n = NAN,
-                                                 .log_p_error = NAN,
-                                                 .lower = NAN,
-                                                 .upper = NAN,
-                                                 .status = status ? status : JAMPA_CANCELLED};
-        worst = jp_worse(worst, status);
-    }
-    return worst ? worst : jp_for_each(count, solve_row, &(rows){options, results, NULL}, call);
+    return jp_sweep(count, check_row, solve_row, &(rows){options, results, NULL}, call);
 }
 
 jampa_status jampa_ground_state(const jampa_ground_state_options *options,
@@ -188,8 +188,4 @@ jampa_ground_state_options jampa_ground_state_defaults(void) {
                                         .ansatz = JAMPA_ANSATZ_JAMMED,
                                         .steps = JAMPA_STEPS_FULL,
                                         .tolerance = JP_DEFAULT_TOLERANCE};
-}
-
-const char *jampa_spins_name(jampa_spins spins) {
-    return spins == JAMPA_SPINS_ISING ? "ising" : "spherical";
 }

@@ -4,7 +4,7 @@
 #include "models/patterns.h"
 #include "models/perceptron_stepped.h"
 #include "models/perceptron_symmetric.h"
-#include "numerics/task.h"
+#include "numerics/rows.h"
 #include "parisi/accuracy.h"
 
 #include <math.h>
@@ -150,15 +150,16 @@ static jampa_status threshold_run(size_t index, int worker, void *data, jampa_ca
     return worst;
 }
 
+static jampa_status check_threshold_row(size_t index, void *data, jampa_status **status,
+                                        jampa_call *call) {
+    const threshold_rows *all = data;
+    all->results[index] = (jampa_threshold_result){.alpha_c = NAN, .error = NAN};
+    *status = &all->results[index].status;
+    return check_threshold(&all->options[index], call);
+}
+
 static jampa_status run_thresholds(threshold_rows rows, jampa_call *call) {
-    jampa_status worst = JAMPA_OK;
-    for (size_t i = rows.count; i-- > 0;) { /* backwards, to end on the first bad row's message */
-        jampa_status status = check_threshold(&rows.options[i], call);
-        rows.results[i] = (jampa_threshold_result){
-            .alpha_c = NAN, .error = NAN, .status = status ? status : JAMPA_CANCELLED};
-        worst = jp_worse(worst, status);
-    }
-    return worst ? worst : jp_for_each(rows.count, threshold_run, &rows, call);
+    return jp_sweep(rows.count, check_threshold_row, threshold_run, &rows, call);
 }
 
 jampa_status jampa_threshold_sweep(size_t count, const jampa_threshold_options *options,
@@ -189,18 +190,17 @@ static jampa_status psat_row(size_t index, int worker, void *data, jampa_call *c
     return solve_psat(&rows->options[index], &rows->results[index], rows->order, call);
 }
 
+static jampa_status check_psat_row(size_t index, void *data, jampa_status **status,
+                                   jampa_call *call) {
+    const psat_rows *all = data;
+    all->results[index] = (jampa_psat_result){
+        .log_psat_per_n = NAN, .log_punsat_per_n = NAN, .lower_bound = NAN, .error = NAN};
+    *status = &all->results[index].status;
+    return jp_check_psat(&all->options[index], call);
+}
+
 static jampa_status run_psats(size_t count, psat_rows rows, jampa_call *call) {
-    jampa_status worst = JAMPA_OK;
-    for (size_t i = count; i-- > 0;) {
-        jampa_status status = jp_check_psat(&rows.options[i], call);
-        rows.results[i] = (jampa_psat_result){.log_psat_per_n = NAN,
-                                              .log_punsat_per_n = NAN,
-                                              .lower_bound = NAN,
-                                              .error = NAN,
-                                              .status = status ? status : JAMPA_CANCELLED};
-        worst = jp_worse(worst, status);
-    }
-    return worst ? worst : jp_for_each(count, psat_row, &rows, call);
+    return jp_sweep(count, check_psat_row, psat_row, &rows, call);
 }
 
 jampa_status jampa_psat_sweep(size_t count, const jampa_psat_options *options,
@@ -217,10 +217,6 @@ jampa_status jampa_psat_order_parameter(const jampa_psat_options *options,
                                         jampa_order_parameter *order, jampa_call *call) {
     jampa_psat_result result;
     return run_psats(1, (psat_rows){options, &result, order}, call);
-}
-
-const char *jampa_transition_name(jampa_transition transition) {
-    return transition == JAMPA_FIRST_ORDER ? "first-order" : "second-order";
 }
 
 jampa_status jampa_tricritical_margin(double *margin, double *error, jampa_call *call) {

@@ -1,5 +1,6 @@
-/* The version, and the words that the fronts show for the shared enumerations. */
-#include <jampa/common.h>
+/* The version, and the words that the fronts show for the enumerations. */
+#include <jampa/perceptron.h>
+#include <jampa/spins.h>
 
 const char *jampa_version(void) {
     return JAMPA_VERSION;
@@ -41,4 +42,12 @@ const char *jampa_method_name(jampa_method method) {
 
 const char *jampa_ansatz_name(jampa_ansatz ansatz) {
     return ansatz == JAMPA_ANSATZ_PARISI ? "parisi" : "jammed";
+}
+
+const char *jampa_transition_name(jampa_transition transition) {
+    return transition == JAMPA_FIRST_ORDER ? "first-order" : "second-order";
+}
+
+const char *jampa_spins_name(jampa_spins spins) {
+    return spins == JAMPA_SPINS_ISING ? "ising" : "spherical";
 }

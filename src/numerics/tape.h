@@ -89,11 +89,6 @@ static inline jp_expr jp_divide(jp_expr a, jp_expr b) {
                                    .bb = 2 * ratio * inverse * inverse});
 }
 
-static inline jp_expr jp_exp(jp_expr a) {
-    double value = exp(a->value);
-    return jp_apply(a, (jp_jet){value, value, value});
-}
-
 static inline jp_expr jp_sqrt(jp_expr a) {
     double root = sqrt(a->value);
     return jp_apply(a, (jp_jet){root, 0.5 / root, -0.25 / (root * a->value)});

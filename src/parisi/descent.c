@@ -23,6 +23,7 @@ typedef struct {
     jp_evaluation at;
     double move[JP_MOST_VARIABLES];
     double radius, damping;
+    double first_value;
 } walker;
 
 static bool look(walker *w) {
@@ -112,40 +113,47 @@ static bool without_closing_gap(const walker *w, jp_steps *steps) {
     return true;
 }
 
+static bool adopt_below(walker *w, const jp_steps *steps, double ceiling) {
+    jp_evaluation at;
+    jp_evaluate(w->problem, steps, 0, &at);
+    if (at.value < ceiling) {
+        w->steps = *steps;
+    }
+    return at.value < ceiling;
+}
+
 /* A gap that closes only ever gets closer to 0, so take it out once that beats the planned move. */
 static bool simplify(walker *w, jp_trust_step step) {
     jp_steps fewer;
-    if (!without_closing_gap(w, &fewer)) {
-        return false;
-    }
-    jp_evaluation at;
-    jp_evaluate(w->problem, &fewer, 0, &at);
-    if (!(at.value < w->at.value - 0.5 * step.gain - noise(w))) {
-        return false;
-    }
-    w->steps = fewer;
-    return true;
+    return without_closing_gap(w, &fewer) &&
+           adopt_below(w, &fewer, w->at.value - 0.5 * step.gain - noise(w));
 }
 
 /* Moves are straight in λ, so a long one can overturn a jump of y that has all but vanished, and
- * that jump holds every move back. Finds one that `trial` overturns, or any if that is null. */
-static int vanished_atom(const jp_steps *steps, const jp_steps *trial) {
-    for (int j = steps->layers - 1; j > 0; j--) {
-        if (jp_steps_jump(steps, j) < 1e-3 * steps->y[j] && (!trial || jp_steps_jump(trial, j) <= 0)) {
-            return j;
+ * that jump holds every move back. Drops one that `trial` overturns, or any if that is null, so
+ * long as the value stays below the start's. */
+static bool drop_vanished_atom(walker *w, const jp_steps *trial) {
+    for (int j = w->steps.layers - 1; j > 0; j--) {
+        if (jp_steps_jump(&w->steps, j) < 1e-3 * w->steps.y[j] &&
+            (!trial || jp_steps_jump(trial, j) <= 0)) {
+            jp_steps fewer = w->steps;
+            jp_steps_drop_atom(&fewer, j);
+            if (!adopt_below(w, &fewer, w->first_value)) {
+                return false;
+            }
+            w->radius = first_radius;
+            return true;
         }
     }
-    return 0;
+    return false;
 }
 
 /* Returns to the last good steps after a move that failed. */
 static void back_off(walker *w, const jp_steps *good, double length) {
-    int vanished = vanished_atom(good, &w->steps);
+    jp_steps trial = w->steps;
     w->steps = *good;
-    w->radius = vanished ? first_radius : length / 3;
-    if (vanished) {
-        jp_steps_drop_atom(&w->steps, vanished);
-    }
+    w->radius = length / 3;
+    drop_vanished_atom(w, &trial);
 }
 
 static void keep(const walker *w, jp_solution *solution) {
@@ -178,7 +186,9 @@ void jp_descend(const jp_problem *problem, double precision, jp_solution *soluti
     w.radius = first_radius;
     w.damping = 0;
     solution->value = solution->slack = INFINITY;
-    bool alive = look(&w) && settle(&w, solution);
+    bool alive = look(&w);
+    w.first_value = alive ? w.at.value : NAN;
+    alive = alive && settle(&w, solution);
     for (int moves = 0, faint_moves = 0; alive && moves < MOST_MOVES; moves++) {
         keep(&w, solution);
         solution->moves = moves;
@@ -201,12 +211,7 @@ void jp_descend(const jp_problem *problem, double precision, jp_solution *soluti
             return;
         }
         w.damping = step.damping;
-        int vanished = moves == MOST_MOVES / 2 ? vanished_atom(&w.steps, NULL) : 0;
-        if (vanished) {
-            jp_steps_drop_atom(&w.steps, vanished);
-            w.radius = first_radius;
-            alive = look(&w);
-        } else if (simplify(&w, step)) {
+        if ((moves == MOST_MOVES / 2 && drop_vanished_atom(&w, NULL)) || simplify(&w, step)) {
             alive = look(&w);
         } else if (!advance(&w, step, solution->value - 0.1 * step.gain + noise(&w))) {
             back_off(&w, &solution->steps, step.length);

@@ -131,8 +131,9 @@ static bool fill_a_pocket(jp_ladder *ladder, double least_promise) {
             add_rung(ladder, NULL);
             return true;
         }
-        if (next->value < top->solution.value + noise(ladder)) {
-            /* An atom there gains less than the noise, whatever was promised. */
+        if (next->value < top->solution.value + noise(ladder) &&
+            pocket->promise < 1e3 * noise(ladder)) {
+            /* The dip is so shallow that an atom there gains less than the noise. */
             ladder->limit.error -= pocket_doubt * pocket->promise;
             pocket->promise = 0;
         }

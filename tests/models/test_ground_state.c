@@ -92,6 +92,18 @@ TEST(spherical_energies_lie_within_their_certificate) {
     }
 }
 
+/* Each has a second atom that is faint, or lies in a dip narrower than the probes' spacing. */
+TEST(finds_a_second_step_that_has_only_just_appeared) {
+    const char *mixtures[] = {"3:0.35834,20:0.26932,24:1.0883e-6,77:5.6904e-6",
+                              "3:0.25146,6:0.97892,93:0.96603",
+                              "2:3.8068e-5,3:0.056776,38:0.080001,79:0.00014325"};
+    for (size_t i = 0; i < sizeof mixtures / sizeof *mixtures; i++) {
+        jampa_ground_state_result result = written(JAMPA_SPINS_SPHERICAL, mixtures[i], 0, NAN);
+        assert_string_equal(result.phase, "2rsb");
+        assert_at_most(result.upper - result.lower, 1e-11);
+    }
+}
+
 static void check_errors(jampa_spins spins, int inputs) {
     for (int round = 0; round < rounds(inputs); round++) {
         jp_random random = jp_random_stream(9, spins, round);
@@ -197,6 +209,7 @@ int main(void) {
         cmocka_unit_test(sk_is_schmidt_and_oppermanns_value_at_every_tolerance),
         cmocka_unit_test(phases_and_energies_of_known_models),
         cmocka_unit_test(spherical_energies_lie_within_their_certificate),
+        cmocka_unit_test(finds_a_second_step_that_has_only_just_appeared),
         cmocka_unit_test(stated_errors_cover_a_far_tighter_run),
         cmocka_unit_test(ising_p_spins_fall_to_the_random_energy_model),
         cmocka_unit_test(max_sat_constants_are_below_the_three_step_bounds),
