@@ -1,7 +1,6 @@
 /* Delimited text: a stream cut into records, and a record cut into fields.
  *
- * libcsv is not used because it cannot split on runs of spaces, and because it copies every byte
- * through a state machine, which alone takes longer than reading the numbers in place. */
+ * libcsv is not used because it cannot split on runs of spaces. */
 #ifndef CLI_READ_RECORDS_H
 #define CLI_READ_RECORDS_H
 

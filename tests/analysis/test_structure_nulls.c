@@ -19,7 +19,7 @@ static void spread_spectrum(double *spectrum, double decades) {
 
 TEST(equal_classes_give_the_coloured_rate) {
     double spectrum[SIZE];
-    const double margins[] = {-0.3, -0.01, 0, 1e-4, 0.05, 0.5, 3};
+    const double margins[] = {-0.3, -0.01, 0};
     for (int decades = 0; decades <= 9; decades += 3) {
         spread_spectrum(spectrum, decades);
         jp_geometry geometry = {2000, true, SIZE, 1, SIZE, spectrum};
@@ -95,17 +95,56 @@ static void check_deviations(double log10_p, double deviations) {
 
 TEST(unequal_classes_match_simulation) {
     static ensemble own = {.points = 1};
-    for (int decades = 0; decades <= 2; decades += 2) {
-        spread_spectrum(own.spectrum, decades);
-        simulate(&own);
-        jp_geometry geometry = {ROWS, true, SIZE, 1, SIZE, own.spectrum};
-        jampa_null null = decades ? JAMPA_NULL_COVARIANCE : JAMPA_NULL_ISOTROPIC;
-        for (int z = 1; z <= 3; z++) {
-            check_deviations(jp_gaussian_null(&geometry, null, share, margin_at(&own, z)).log10_p,
-                             z);
-        }
-        assert_within(jp_gaussian_null(&geometry, null, share, margin_at(&own, -1)).log10_p, 0, 0);
+    spread_spectrum(own.spectrum, 0);
+    simulate(&own);
+    jp_geometry geometry = {ROWS, true, SIZE, 1, SIZE, own.spectrum};
+    const jampa_null null = JAMPA_NULL_ISOTROPIC;
+    for (int z = 1; z <= 3; z++) {
+        check_deviations(jp_gaussian_null(&geometry, null, share, margin_at(&own, z)).log10_p, z);
     }
+    assert_within(jp_gaussian_null(&geometry, null, share, margin_at(&own, -1)).log10_p, 0, 0);
+}
+
+/* Each data set is judged by its own sample covariance, as a user's is. */
+static double covariance_null(const jampa_data *data) {
+    jampa_structure_options options = jampa_structure_defaults();
+    options.nulls = 1U << JAMPA_NULL_COVARIANCE;
+    options.shuffles = 1;
+    jampa_structure_result result;
+    assert_int_equal(jampa_structure(data, &options, &result, NULL, &(jampa_call){.threads = 1}),
+                     JAMPA_OK);
+    return result.tests[JAMPA_NULL_COVARIANCE].log10_p;
+}
+
+TEST(covariance_null_is_calibrated_on_its_own_data) {
+    enum { SETS = 300 };
+    static ensemble own = {.points = 1};
+    const size_t heights[] = {10, 30, ROWS};
+    for (int shape = 0; shape < 3; shape++) {
+        spread_spectrum(own.spectrum, 2 * shape);
+        jampa_data data = {heights[shape], SIZE, own.features, own.classes};
+        for (size_t row = 0; row < data.rows; row++) {
+            own.classes[row] = row % 5 == 0;
+        }
+        double chances[SETS];
+        for (uint64_t trial = 0; trial < SETS; trial++) {
+            draw(&own, trial);
+            chances[trial] = covariance_null(&data);
+        }
+        gsl_sort(chances, 1, SETS);
+        check_deviations(chances[(size_t)(SETS * jp_normal_cdf(-1))], 1);
+        check_deviations(chances[(size_t)(SETS * jp_normal_cdf(-1.5))], 1.5);
+        assert_within(chances[(size_t)(SETS * jp_normal_cdf(1))], 0, 0);
+    }
+}
+
+/* Orthonormal rows have one margin under every rotation. */
+TEST(covariance_null_explains_all_of_one_hot_rows) {
+    double features[6 * 6] = {0};
+    for (size_t row = 0; row < 6; row++) {
+        features[7 * row] = 1;
+    }
+    assert_within(covariance_null(&(jampa_data){6, 6, features, (int32_t[6]){1, 1}}), 0, 0);
 }
 
 /* Manifolds with the ensemble's typical shape, in pairs about the origin. */
@@ -163,9 +202,12 @@ TEST(single_points_give_the_isotropic_null) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(equal_classes_give_the_coloured_rate),
-                                       cmocka_unit_test(unequal_classes_match_simulation),
-                                       cmocka_unit_test(segments_match_simulation),
-                                       cmocka_unit_test(single_points_give_the_isotropic_null)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(equal_classes_give_the_coloured_rate),
+        cmocka_unit_test(unequal_classes_match_simulation),
+        cmocka_unit_test(covariance_null_is_calibrated_on_its_own_data),
+        cmocka_unit_test(covariance_null_explains_all_of_one_hot_rows),
+        cmocka_unit_test(segments_match_simulation),
+        cmocka_unit_test(single_points_give_the_isotropic_null)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -70,7 +70,8 @@ static jampa_status trace_gaussian(tracer *own, jampa_structure_curve *curve) {
     for (size_t i = 0; i < curve->count; i++) {
         /* Crowded at the start, where the usual levels lie. */
         curve->margin[i] = first + (last - first) * pow((double)i / (double)(curve->count - 1), 3);
-        curve->log10_p[i] = chance_at(own, curve->margin[i]);
+        double chance = chance_at(own, curve->margin[i]);
+        curve->log10_p[i] = isinf(chance) ? last_log10_p : chance; /* just past the widest margin */
     }
     return own->status;
 }

@@ -1,14 +1,13 @@
-/* An intercept b turns one margin σ into σ − b for one class and σ + b for the other. The data is
- * SAT if it is for some b, and for some shell of the spectrum (models/coloured.c), so the rate is
- * the largest over both. */
+/* Coloured patterns are SAT if they are for some shell of the spectrum (models/coloured.c), so the
+ * rate is the largest over the shells. */
 #include "analysis/structure/gaussian.h"
 
 #include <jampa/finite.h>
 
+#include "analysis/structure/rotated.h"
+#include "analysis/structure/two_classes.h"
 #include "analysis/structure/units.h"
 #include "models/coloured_entropy.h"
-#include "models/perceptron_symmetric.h"
-#include "numerics/gauss.h"
 #include "numerics/root.h"
 #include "numerics/task.h"
 
@@ -21,17 +20,12 @@ static const double empty_direction = 1e-11;
 /* Down to this share of it, the Gram matrix gives singular values to six digits. */
 static const double gram_range = 1e-5;
 
-/* The rate is stationary in the intercept and the shell, so it keeps twice these digits. */
-static const double intercept_tolerance = 1e-9;
+/* The rate is stationary in the shell, so it keeps twice these digits. */
 static const double position_tolerance = 1e-4;
 
 /* Shells are tried this far apart, out to where they are an end of the spectrum to 1e-6. */
 static const double scan_step = 1.5;
 static const double scan_beyond = 14;
-
-/* In standard deviations. No Gaussian sample fails the first, and none comes near the second. */
-static const double surest_margin = -36;
-static const double hopeless_margin = 1e5;
 
 /* The first `wanted` singular values. */
 static jampa_status find_sizes(jp_units *cloud, size_t wanted, double *values, jampa_call *call) {
@@ -91,60 +85,11 @@ jampa_status jp_geometry_make(const jampa_data *data, bool intercept, jp_geometr
 }
 
 typedef struct {
-    double shares[2];
-    bool intercept;
+    jp_two_classes classes;
     double load;
     double margin;   /* over the greatest standard deviation */
     jp_shell *shell; /* null for equal eigenvalues */
 } model;
-
-typedef struct {
-    const model *of;
-    double margin, t;
-    jp_tilted sides[2];
-} balance;
-
-/* The logarithm of the mean force (σ − h)₊ on a pattern, up to a factor that both classes share. */
-static double log_force(double margin, double t, const jp_tilted *at) {
-    double x = margin * exp(-t / 2);
-    double moments[2];
-    jp_excess_moments(-x, 1, moments);
-    return margin * margin * expm1(-t) / 2 + jp_log_normal_cdf(x) + log(moments[1]) -
-           (double)at->log_mean;
-}
-
-/* At the best intercept the two classes push equally. */
-static jp_tangent net_force(double intercept, void *data) {
-    balance *own = data;
-    double net = 0;
-    for (int side = 0; side < 2; side++) {
-        double sign = 1 - 2 * side;
-        double margin = own->margin - sign * intercept;
-        own->sides[side] = jp_point_tilt(margin, own->t);
-        net += sign * (log(own->of->shares[side]) + log_force(margin, own->t, &own->sides[side]));
-    }
-    return (jp_tangent){asinh(net), NAN};
-}
-
-static jp_tilted two_class_tilt(const model *own, double margin, double t) {
-    if (!own->intercept || own->shares[0] == own->shares[1]) {
-        return jp_point_tilt(margin, t);
-    }
-    balance state = {.of = own, .margin = margin, .t = t};
-    double reach = fabs(margin) - surest_margin;
-    jp_falling_root(net_force, &state, (jp_root_search){-reach, reach, 0, intercept_tolerance, 1});
-    jp_tilted at = jp_isotropic(t);
-    long double growth = 0;
-    for (int side = 0; side < 2; side++) {
-        const jp_tilted *part = &state.sides[side];
-        at.log_mean += own->shares[side] * part->log_mean;
-        at.pull += own->shares[side] * part->pull;
-        growth += own->shares[side] * part->pull * part->pull_growth;
-    }
-    at.pull_growth = (double)(growth / at.pull);
-    at.error = intercept_tolerance;
-    return at;
-}
 
 static double shell_margin(const model *own) {
     return own->margin / (own->shell ? sqrt(jp_shell_variance(own->shell)) : 1);
@@ -152,7 +97,8 @@ static double shell_margin(const model *own) {
 
 static jp_tilted tilt(const void *data, double t) {
     const model *own = data;
-    jp_tilted at = two_class_tilt(own, fmin(shell_margin(own), hopeless_margin), t);
+    jp_tilted at =
+        jp_two_class_tilt(own->classes, fmin(shell_margin(own), JP_HOPELESS_MARGIN), t).law;
     return own->shell ? jp_with_entropy(at, jp_shell_entropy(own->shell, t)) : at;
 }
 
@@ -160,7 +106,7 @@ static double shell_rate(const model *own, double position) {
     if (own->shell) {
         own->shell->position = position;
     }
-    return shell_margin(own) < surest_margin
+    return shell_margin(own) < JP_SUREST_MARGIN
                ? 0
                : jp_symmetric_rate(&(jp_cost_law){tilt, own, INFINITY, INFINITY}, own->load).value;
 }
@@ -182,8 +128,6 @@ static double best_shell_rate(model *own) {
         if (rate > best) {
             best = rate;
             place = position;
-        } else if (own->margin > 0 && rate < 1.01 * best) {
-            break; /* a positive margin has one peak */
         }
     }
     jp_root_search near = {place - scan_step, place + scan_step, place, position_tolerance, 1};
@@ -192,10 +136,14 @@ static double best_shell_rate(model *own) {
 
 static double large_n(const jp_geometry *geometry, jampa_null null, double share, double margin) {
     bool round = null == JAMPA_NULL_ISOTROPIC;
+    /* A sample's covariance is more uneven than the true one. Fresh rows drawn from it would fall
+     * short of a positive margin far too often; at a negative one they only do better. */
+    if (!round && margin > 0) {
+        return jp_rotated_log_chance(geometry, share, margin);
+    }
     double size = (double)(round ? geometry->dimension : geometry->rank);
     jp_spectrum spectrum = jp_spectrum_of(geometry->spectrum, geometry->rank);
-    model own = {.shares = {share, 1 - share},
-                 .intercept = geometry->intercept,
+    model own = {.classes = {share, geometry->intercept},
                  .load = (double)geometry->rows / size,
                  .margin = round ? margin : margin / sqrt(spectrum.greatest)};
     if (round || margin == 0 || spectrum.least / spectrum.greatest == 1) {
