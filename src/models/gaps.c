@@ -18,6 +18,7 @@ static const double load_sensitivity = 100;
 static const double crossover = 2.5;
 
 typedef struct {
+    jp_engine engine;
     jp_jammed solution;
     jp_scaling scaling;
     bool in_limit; /* of infinitely many steps */
@@ -192,19 +193,18 @@ static bool summarise(work *w, double margin, jampa_gaps_result *result) {
 
 static jampa_status solve(const jampa_gaps_options *options, work *w, jampa_gaps_result *result,
                           jampa_call *call) {
-    jp_engine engine;
     jampa_status status = find_solution(options, w, &result->alpha, call);
-    status = status ? status : jp_engine_open(&engine, call);
+    status = status ? status : jp_engine_open(&w->engine, call);
     if (status != JAMPA_OK) {
         return status;
     }
-    w->solution.problem.engine = &engine;
+    w->solution.problem.engine = &w->engine;
     bool done = (!w->in_limit || jp_follow_scaling(&w->solution, &w->scaling)) &&
                 summarise(w, options->margin, result) && tabulate(w, false, &result->gaps) &&
                 tabulate(w, true, &result->forces);
-    jp_engine_close(&engine);
-    if (engine.cancelled || !done) {
-        return engine.cancelled
+    jp_engine_close(&w->engine);
+    if (w->engine.cancelled || !done) {
+        return w->engine.cancelled
                    ? JAMPA_CANCELLED
                    : jp_fail(call, JAMPA_FAILED, "the law of the gaps is out of reach");
     }
@@ -224,7 +224,7 @@ typedef struct {
 static jampa_status solve_row(size_t index, int worker, void *data, jampa_call *call) {
     (void)worker;
     const rows *all = data;
-    work w;
+    work w = {0};
     return all->results[index].status = solve(&all->options[index], &w, &all->results[index], call);
 }
 

@@ -102,7 +102,7 @@ static jampa_status find_energy(jp_question question, const scaled_glass *scaled
 
 static jampa_status solve(const jampa_ground_state_options *options,
                           jampa_ground_state_result *result, jampa_call *call) {
-    scaled_glass scaled;
+    scaled_glass scaled = {0};
     check(options, &scaled, call);
     jp_question question = question_for(options, &scaled.glass);
     bool is_convex = options->spins == JAMPA_SPINS_SPHERICAL && options->steps == JAMPA_STEPS_FULL;
@@ -144,7 +144,7 @@ static jampa_status check_row(size_t index, void *data, jampa_status **status, j
                                                       .lower = NAN,
                                                       .upper = NAN};
     *status = &all->results[index].status;
-    scaled_glass scaled;
+    scaled_glass scaled = {0};
     return check(&all->options[index], &scaled, call);
 }
 
@@ -161,7 +161,7 @@ jampa_status jampa_ground_state(const jampa_ground_state_options *options,
 static jampa_status find_order(size_t index, int worker, void *data, jampa_call *call) {
     (void)index, (void)worker;
     const rows *one = data;
-    scaled_glass scaled;
+    scaled_glass scaled = {0};
     jampa_status status = check(one->options, &scaled, call);
     if (status != JAMPA_OK) {
         return status;

@@ -62,7 +62,7 @@ jampa_status jp_stepped_threshold(const jampa_threshold_options *options, jp_war
     double nearby = jp_warm_margin(options);
     jampa_status status = isnan(nearby) ? JAMPA_OK : warm_up(nearby, warm, call);
     question.guide = isnan(nearby) ? NULL : warm->ladder;
-    jp_answer answer;
+    jp_answer answer = {0};
     status = status ? status : ask(question, &answer, order, call);
     bool solved = jp_has_result(status);
     result->alpha_c = solved ? answer.value : NAN;
@@ -81,7 +81,7 @@ jampa_status jp_stepped_psat(const jampa_psat_options *options, jampa_psat_resul
     }
     jp_question question = jp_perceptron_question(&options->margin, options->alpha, options->steps);
     question.tolerance = options->tolerance;
-    jp_answer answer;
+    jp_answer answer = {0};
     jampa_status status = ask(question, &answer, order, call);
     bool solved = jp_has_result(status);
     result->log_psat_per_n = solved ? fmax(answer.value, result->lower_bound) : NAN;

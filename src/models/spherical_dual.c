@@ -150,7 +150,7 @@ double jp_spherical_dual(const jp_glass *glass, const jp_steps *primal,
     if (!minimiser) {
         return 0;
     }
-    piece layers[JP_MOST_LAYERS];
+    piece layers[JP_MOST_LAYERS] = {0};
     double lambda = steps->spare;
     for (int j = steps->layers; j-- > 0;) {
         layers[j] = (piece){.glass = glass,

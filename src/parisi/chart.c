@@ -102,13 +102,13 @@ JP_VECTORISED void jp_chart_hessian(const jp_chart *chart, double *hessian) {
 }
 
 void jp_chart_move(const jp_chart *chart, const double *move, jp_steps *steps) {
-    double change[JP_MOST_VARIABLES];
+    double change[JP_MOST_VARIABLES] = {0};
     memcpy(change, move, (size_t)chart->size * sizeof(double));
     for (int n = 0; n < chart->shears; n++) {
         jp_shear op = chart->shear[n];
         change[op.to] = op.own * change[op.to] + op.other * change[op.from];
     }
-    double area[JP_MOST_LAYERS];
+    double area[JP_MOST_LAYERS] = {0};
     for (int j = 1; j < steps->layers; j++) {
         area[j] = steps->y[j] * jp_steps_width(steps, j);
     }

@@ -184,7 +184,7 @@ void jp_descend(const jp_problem *problem, double precision, jp_solution *soluti
     w.problem = problem;
     w.steps = solution->steps;
     w.radius = first_radius;
-    w.damping = 0;
+    w.damping = w.at.value = w.at.scale = 0;
     solution->value = solution->slack = INFINITY;
     bool alive = look(&w);
     w.first_value = alive ? w.at.value : NAN;

@@ -73,14 +73,15 @@ static void record_layers(const jp_model *model, const jp_steps *steps, variable
         layers->width[j] =
             jp_binary(u, u_later, width,
                       (jp_partials){.a = -rest, .b = rest_later, .aa = rest, .bb = -rest_later});
-        layers->y[j] =
-            j ? jp_divide(jp_binary(lambda, lambda_later, area, (jp_partials){.a = 1, .b = -1}),
-                          layers->width[j])
-              : positive(made, steps->y[0]);
+        if (j > 0) {
+            jp_expr rise = jp_binary(lambda, lambda_later, area, (jp_partials){.a = 1, .b = -1});
+            layers->y[j] = jp_divide(rise, layers->width[j]);
+        }
         lambda_later = lambda;
         u_later = u;
         rest_later = rest;
     }
+    layers->y[0] = positive(made, steps->y[0]);
 }
 
 static void evaluate(const jp_problem *problem, const jp_steps *steps, int order,
@@ -90,10 +91,10 @@ static void evaluate(const jp_problem *problem, const jp_steps *steps, int order
     variables made;
     made.tape = &tape;
     made.count = 0;
-    jp_layers layers;
-    layers.depth = problem->depth;
+    jp_layers layers = {.depth = problem->depth};
     record_layers(&problem->model, steps, &made, &layers);
-    jp_expr s = jp_affine(layers.y[0], 1, 0);
+    /* The model gets a copy of s, so that its own dependence on y[0] can be read off. */
+    jp_expr s = layers.y[0];
     jp_expr lowest = layers.y[0] = jp_affine(layers.y[0], 1, 0);
     jp_terms terms = problem->model.terms(problem->model.data, &layers);
     jp_expr result = terms.level;

@@ -47,7 +47,7 @@ static double coordinate(const shape *s, double atom, int count) {
 static void read_shape(const jp_steps *steps, jp_band band, shape *s) {
     const double *u = steps->u + band.first;
     const double *y = steps->y + band.first;
-    int last = band.count - 1;
+    int last = band.count > 2 ? band.count - 1 : 1;
     for (int i = 0; i <= last; i++) {
         s->places.x[i] = coordinate(s, i, band.count);
         s->heights.x[i] = coordinate(s, i + height_shift, band.count);
