@@ -5,7 +5,6 @@
 
 #include <cblas.h>
 #include <gsl/gsl_sort_double.h>
-#include <gsl/gsl_statistics_double.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -17,7 +16,6 @@ enum {
     MIRROR_TILE = 16
 };
 static const double SLACK_ROUNDING = 1e-11; /* relative to the largest b */
-static const double LEAST_MARGIN = 1e-6;
 
 struct jp_cloud_solver {
     jp_cone *cone;
@@ -201,16 +199,7 @@ jampa_status jp_cloud_solve(jp_cloud_solver *solver, const jp_cloud *cloud, jp_c
     return JAMPA_OK;
 }
 
-static double root_mean_square(const jp_cloud *cloud) {
-    double sum = 0;
-    for (size_t i = 0; i < cloud->count; i++) {
-        const double *point = cloud->points + i * cloud->stride;
-        sum += cblas_ddot((int)cloud->dimension, point, 1, point, 1);
-    }
-    return sqrt(sum / (double)cloud->count);
-}
-
-/* The shortest w with z·w ≥ 1 has length 1/margin. A yes is checked on the points themselves. */
+/* The shortest w with z·w ≥ 1 has length 1/margin. */
 jampa_status jp_cloud_separates(jp_cloud_solver *solver, const jp_cloud *cloud,
                                 jp_cone_problem problem, double margin, double *weights,
                                 bool *separable, jampa_call *call) {
@@ -218,13 +207,9 @@ jampa_status jp_cloud_separates(jp_cloud_solver *solver, const jp_cloud *cloud,
         solver->ones[i] = 1;
     }
     problem.linear = solver->ones;
-    problem.enough = pow(fmax(margin, LEAST_MARGIN * root_mean_square(cloud)), -2);
+    problem.enough = 1 / (margin * margin);
     double square = 0;
     jampa_status status = jp_cloud_solve(solver, cloud, problem, weights, &square, call);
     *separable = status == JAMPA_OK && square < problem.enough;
-    if (*separable) {
-        find_slacks(solver, cloud, &problem, weights);
-        *separable = gsl_stats_max(solver->slack, 1, cloud->count) < 1;
-    }
     return status;
 }

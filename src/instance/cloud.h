@@ -28,8 +28,7 @@ jampa_status jp_cloud_solve(jp_cloud_solver *solver, const jp_cloud *cloud, jp_c
                             double *weights, double *maximum, jampa_call *call);
 
 /* Whether a plane through the origin clears every signed point by more than `margin`, which is
- * not negative. A margin under a millionth of the points' length is lost in their Gram matrix, and
- * counts as none. Of the problem it reads `signs` and `start`. */
+ * not negative. Of the problem it reads `signs` and `start`. */
 jampa_status jp_cloud_separates(jp_cloud_solver *solver, const jp_cloud *cloud,
                                 jp_cone_problem problem, double margin, double *weights,
                                 bool *separable, jampa_call *call);

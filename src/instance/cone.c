@@ -8,6 +8,7 @@
 #include <stdlib.h>
 
 static const double SLACK_ROUNDING = 1e-13; /* relative to the largest b */
+static const double CLEAR_SHARE = 1e-3;     /* of its terms: a sum that has not cancelled */
 enum { GUESS_FROM = 400 };                  /* points; below, the guess costs more than it saves */
 
 struct jp_cone {
@@ -28,6 +29,22 @@ void jp_cone_free(jp_cone *cone) {
         jp_face_release(&cone->face);
         free(cone);
     }
+}
+
+/* Points that hold the origin can bring the face too near it for a Gram matrix, before any ray
+ * shows. The weights are then a ray themselves: their sum of points is lost in rounding, and their
+ * sum of b is not. Where b is a product with the points, as in a projection, the two cancel alike.
+ */
+static bool weights_are_a_ray(const jp_face *face) {
+    double point_terms = 0;
+    double linear_terms = 0;
+    for (size_t i = 0; i < face->size; i++) {
+        point_terms += face->weights[i] * sqrt(face->norm[i]);
+        linear_terms += face->weights[i] * fabs(face->problem.linear[face->order[i]]);
+    }
+    double objective = jp_active_objective(face); /* both |Σ a z|² and b·a */
+    return objective < jp_face_gram_noise(face, point_terms * point_terms) &&
+           objective > CLEAR_SHARE * linear_terms;
 }
 
 jampa_status jp_cone_solve(jp_cone *cone, const jp_cone_problem *problem, double *weights,
@@ -61,6 +78,6 @@ jampa_status jp_cone_solve(jp_cone *cone, const jp_cone_problem *problem, double
         return jp_fail(call, status, "rounding kept the projection on a cone from converging");
     }
     jp_active_weights(face, state, weights);
-    *maximum = state == JP_ACTIVE_UNBOUNDED ? INFINITY : jp_active_objective(face);
+    *maximum = state == JP_ACTIVE_UNBOUNDED || weights_are_a_ray(face) ? INFINITY : jp_active_objective(face);
     return status;
 }

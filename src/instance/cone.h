@@ -4,7 +4,8 @@
  *
  * With b_i = t·z_i, the projection of t is Σ a_i z_i and the maximum is its squared length. For any
  * b, the same sum is the shortest w with z_i·w ≥ b_i, and the maximum is |w|², or infinite if there
- * is no such w. G may be singular. Call from inside jp_for_each, which keeps BLAS on one thread. */
+ * is no such w, or only one too long for the digits of G (a margin under about 10⁻⁷ of the points).
+ * G may be singular. Call from inside jp_for_each, which keeps BLAS on one thread. */
 #ifndef JP_CONE_H
 #define JP_CONE_H
 

@@ -213,6 +213,10 @@ static void find_ray(jp_face *face) {
     jp_face_solve(face, face->ray);
 }
 
+double jp_face_gram_noise(const jp_face *face, double terms) {
+    return ROUNDING * sqrt((double)face->size + 1) * terms;
+}
+
 static double unless_lost_in_gram(jp_face *face, double height) {
     find_ray(face);
     double terms = face->norm[face->size];
@@ -220,7 +224,7 @@ static double unless_lost_in_gram(jp_face *face, double height) {
         terms += face->ray[i] * face->ray[i] * face->norm[i];
     }
     bool full = face->size == face->max_size;
-    face->noise = full ? 0 : ROUNDING * sqrt((double)face->size + 1) * terms;
+    face->noise = full ? 0 : jp_face_gram_noise(face, terms);
     face->shaky = true;
     face->suspects += height < BARELY_SOUND * face->noise;
     return height > face->noise && !full ? height : 0;

@@ -67,6 +67,9 @@ double jp_face_measure(jp_face *face, size_t position);
 void jp_face_add(jp_face *face, double height); /* the candidate just measured */
 void jp_face_drop(jp_face *face, size_t position);
 
+/* The rounding that a Gram matrix leaves in a squared length whose terms add up to `terms`. */
+double jp_face_gram_noise(const jp_face *face, double terms);
+
 /* Call after a point has changed, or with the count as index after one has been appended. The
  * point must not be on the face. */
 void jp_face_renew(jp_face *face, size_t index);

@@ -3,6 +3,8 @@
 #include "instance/cloud.h"
 #include "numerics/random.h"
 
+#include <cblas.h>
+
 enum { COUNT = 500, DIMENSION = 12 };
 
 static double points[COUNT * DIMENSION], gram[COUNT * COUNT], signs[COUNT], weights[COUNT];
@@ -44,7 +46,6 @@ TEST(a_working_set_gives_the_projection_of_the_whole_cone) {
     jp_cone_free(whole);
 }
 
-/* With the Gram matrix of many points in few dimensions, the maximum can end finite by rounding. */
 TEST(separability_is_decided_with_and_without_a_gram_matrix) {
     jp_cloud_solver *solver = jp_cloud_solver_new(COUNT, COUNT);
     for (uint64_t seed = 0; seed < 40; seed++) {
@@ -67,10 +68,37 @@ TEST(separability_is_decided_with_and_without_a_gram_matrix) {
     jp_cloud_solver_free(solver);
 }
 
+/* In about one of thirty, the face comes within rounding of the origin before a ray shows. */
+TEST(inseparable_points_give_an_infinite_maximum_and_a_ray) {
+    enum { MANY = 380, WIDE = 50 };
+    static double wide[MANY * WIDE];
+    double ones[MANY];
+    double sum[WIDE];
+    jp_cone *cone = jp_cone_new(MANY, MANY);
+    for (size_t i = 0; i < MANY; i++) {
+        ones[i] = 1;
+        signs[i] = i % 2 ? 1 : -1;
+    }
+    for (uint64_t seed = 0; seed < 200; seed++) {
+        jp_random random = jp_random_stream(seed, 0, 0);
+        jp_random_normals(&random, (size_t)MANY * WIDE, wide);
+        jp_cloud cloud = {MANY, WIDE, WIDE, wide, gram};
+        jp_cloud_update_gram(&cloud, 0, 1, 0, WIDE);
+        jp_cone_problem problem = {MANY, gram, ones, signs, seed % 2, seed % 4 > 1 ? ones : NULL, 0};
+        double maximum = 0;
+        assert_int_equal(jp_cone_solve(cone, &problem, weights, &maximum, NULL), JAMPA_OK);
+        assert_true(isinf(maximum));
+        jp_cloud_sum(&cloud, weights, signs, sum);
+        assert_true(cblas_dnrm2(WIDE, sum, 1) < 1e-5 * cblas_dasum(MANY, weights, 1));
+    }
+    jp_cone_free(cone);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_working_set_gives_the_projection_of_the_whole_cone),
         cmocka_unit_test(separability_is_decided_with_and_without_a_gram_matrix),
+        cmocka_unit_test(inseparable_points_give_an_infinite_maximum_and_a_ray),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
