@@ -16,6 +16,7 @@ function(jampa_need name)
     return()
   endif()
 
+  set(${name}_PACKAGE ${need_PACKAGE} PARENT_SCOPE)
   set(dep_file ${${name}_LIBRARY})
   set(fast_file ${dep_file})
   if(need_LIBRARY AND JAMPA_STATIC_DEPENDENCIES)

@@ -8,6 +8,14 @@ install(FILES README.md CHANGELOG.md CITATION.cff TYPE DOC)
 install(FILES LICENSE TYPE DOC RENAME copyright)
 install(DIRECTORY docs examples TYPE DOC PATTERN __pycache__ EXCLUDE)
 
+# The command holds these libraries' code, so their licences go with it.
+foreach(name ${library_dependencies} ${command_dependencies})
+  set(licence /usr/share/doc/${${name}_PACKAGE}/copyright)
+  if(EXISTS ${licence})
+    install(FILES ${licence} DESTINATION ${CMAKE_INSTALL_DOCDIR}/bundled RENAME ${name}.txt)
+  endif()
+endforeach()
+
 # find_package(jampa). The targets name their dependencies by path, so the export is all it takes.
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/jampa)
 install(EXPORT jampa NAMESPACE jampa:: FILE jampaConfig.cmake DESTINATION ${package_folder})

@@ -106,6 +106,19 @@ def test_wheel_carries_its_libraries(from_wheel):
             assert SYSTEM_LIBRARY.match(name) or Path(path).is_relative_to(packages), name
 
 
+def test_wheel_carries_their_licences(from_wheel):
+    packages = next(from_wheel.parent.glob("lib/python*/site-packages"))
+    bundled = next(packages.glob("jampa-*.dist-info")) / "licenses" / "bundled"
+    assert "GPL" in (bundled / "libgsl-dev.txt").read_text()
+    assert (bundled / "common-licenses" / "GPL-3").exists()
+    names = [line.split(":")[0] for line in (bundled / "SOURCES.txt").read_text().splitlines()]
+    owned = output("dpkg-query", "--listfiles", *names)
+    libraries = list(packages.glob("jampa.libs/*"))
+    assert libraries
+    for library in libraries:
+        assert "/" + re.sub(r"-[0-9a-f]{8}(?=\.)", "", library.name) in owned, library.name
+
+
 def test_missing_library_stops_pip_with_its_package(settings, tmp_path):
     hidden = f"-DCMAKE_FIND_ROOT_PATH={tmp_path} -DCMAKE_FIND_ROOT_PATH_MODE_INCLUDE=ONLY"
     words = [sys.executable, "-m", "pip", "wheel", "--no-deps", ROOT]
