@@ -10,14 +10,15 @@ const option order_option = {.name = "order-parameter",
 static void report(invocation *run, const jampa_order_parameter *order) {
     for (const jampa_step *step = order->steps; step < order->steps + order->count; step++) {
         double first_error = order->steps[0].error;
+        double q_error = step->q > 0 ? step->error * step->one_minus_q : 0;
         put_estimate(run->table, "gamma", order->gamma, first_error * order->gamma);
-        put_estimate(run->table, "q", step->q, step->q > 0 ? step->error * step->one_minus_q : 0);
-        put_estimate(run->table, "one_minus_q", step->one_minus_q,
-                     step->q > 0 ? step->error * step->one_minus_q : 0);
+        put_estimate(run->table, "q", step->q, q_error);
+        put_estimate(run->table, "one_minus_q", step->one_minus_q, q_error);
         put_estimate(run->table, "y", step->y, step->error * step->y);
         put_estimate(run->table, "m_tilde", step->m_tilde,
                      step == order->steps ? 0 : (step->error + first_error) * step->m_tilde);
-        put_error(run->table, "error", step->error);
+        put_error(run->table, "error", step->error * step->y);
+        put_error(run->table, "q_error", q_error);
         end_row(run);
     }
 }

@@ -11,8 +11,8 @@ extern const option order_option;
         {"q", "the overlap at which this piece starts", "overlap q"},                              \
         {"one_minus_q", "1 − q, which keeps its digits where q rounds to 1", "1 − q"},             \
         {"y", "the order parameter, from q up to the next row's q", "order parameter y(q)"},       \
-        {"m_tilde", "the paper's m̃ = y γ", NULL}, {                                                \
-        "error", "relative, of y and 1 − q", NULL                                                  \
+        {"m_tilde", "the paper's m̃ = y γ", NULL}, {"error", "of y", NULL}, {                       \
+        "q_error", "of q and one_minus_q", NULL                                                    \
     }
 
 /* The perceptron's steps crowd towards q = 1, where y grows as a power. */

@@ -47,8 +47,14 @@ static numeral with_zeros(int digits, double value) {
     return out;
 }
 
-/* Up to here a near tie would cost too much: 0.413 ± 0.003 is better shown as 0.41 than as 0.4. */
-enum { FEW_DIGITS = 3 };
+/* One digit alone would mislead: 0.413 ± 0.004 is not 0.4 ± 0.004. */
+enum { FEWEST_DIGITS = 2 };
+
+static numeral rough(double value) {
+    numeral out = {"~"};
+    memcpy(out.text + 1, with_zeros(FEWEST_DIGITS, value).text, sizeof out.text - 1);
+    return out;
+}
 
 numeral sure_numeral(double value, double error) {
     if (!isfinite(value) || error == 0) {
@@ -58,17 +64,13 @@ numeral sure_numeral(double value, double error) {
         return printed("%.*f", 0, 0);
     }
     int most = (int)fmax(0, fmin(DBL_DIG, log10(fabs(value) / error) + 1));
-    double leading_unit = pow(10, floor(log10(fabs(value))));
-    for (int digits = isfinite(error) ? most : 0; digits > 0; digits--) {
-        if (digits <= FEW_DIGITS && 2 * error <= leading_unit * pow(10, 1 - digits)) {
-            return with_zeros(digits, value);
-        }
+    for (int digits = isfinite(error) ? most : 0; digits >= FEWEST_DIGITS; digits--) {
         numeral low = with_zeros(digits, value - error);
         if (strcmp(low.text, with_zeros(digits, value + error).text) == 0) {
             return low;
         }
     }
-    return printed("~%.*g", 2, value);
+    return rough(value);
 }
 
 numeral error_numeral(double error) {
@@ -84,10 +86,5 @@ numeral sampled_numeral(double value, double std_error) {
         return sure_numeral(value, std_error);
     }
     int digits = (int)fmin(DBL_DIG, floor(log10(fabs(value))) - ceil(log10(std_error)) + 1);
-    if (digits >= 2) {
-        return with_zeros(digits, value);
-    }
-    numeral rough = {"~"};
-    memcpy(rough.text + 1, with_zeros(2, value).text, sizeof rough.text - 1);
-    return rough;
+    return digits >= FEWEST_DIGITS ? with_zeros(digits, value) : rough(value);
 }

@@ -13,8 +13,8 @@ numeral exact_numeral(double value);
 /* The same with a true minus sign, for plots. */
 numeral typeset_numeral(double value);
 
-/* The most digits that every number within `error` of `value` rounds to; or up to three whose last
- * is within one unit. Where not even one digit is sure, it is "~" and two digits. */
+/* The most digits that every number within `error` of `value` rounds to, or "~" and two digits if
+ * fewer are sure. */
 numeral sure_numeral(double value, double error);
 
 /* Down to the last place that is at least a standard error, or "~" and two digits if that leaves

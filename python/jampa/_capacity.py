@@ -63,7 +63,7 @@ class Capacity(Result):
     estimate: Any
 
     _errors: ClassVar = _MEASURES
-    _sampled = True
+    _sampled = ("capacity", "radius", "dimension")
     _hidden = ("kind", "saturated")
     _swept: Sequence[str]
 

@@ -1,7 +1,7 @@
 """The order parameter y(q) behind a result."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,11 +15,11 @@ from jampa._sweep import Sweep
 if TYPE_CHECKING:
     from jampa._canvas import Canvas
 
-_STEP_KEYS = ("q", "one_minus_q", "y", "m_tilde", "error")
+_STEP_KEYS = ("q", "one_minus_q", "y", "m_tilde")
 
 
 class OrderParameter(Result):
-    """A row a piece: `y` holds from `q` up to the next row's. `error` is relative.
+    """A row a piece: `y` holds from `q` up to the next row's. `error` is that of `y`.
 
     `gamma` has the shape of the options. The other attributes are columns.
     """
@@ -30,18 +30,18 @@ class OrderParameter(Result):
     y: NDArray[np.float64]
     m_tilde: NDArray[np.float64]
     error: NDArray[np.float64]
+    q_error: NDArray[np.float64]
+
+    _hidden = ("relative_error",)
+    _errors: ClassVar = {"q": "q_error", "one_minus_q": "q_error", "y": "error"}
 
     def _shown_errors(self) -> dict[str, Array]:
-        is_first = self.q == 0
-        first_error = self.error[is_first][np.cumsum(is_first) - 1]
-        of_q = np.where(is_first, 0, self.error * self.one_minus_q)
+        is_first, relative = self.q == 0, self["relative_error"]
+        of_first = relative[is_first][np.cumsum(is_first) - 1]
         with np.errstate(invalid="ignore"):
-            return {
-                "gamma": first_error * self["gamma"],
-                "q": of_q,
-                "one_minus_q": of_q,
-                "y": self.error * self.y,
-                "m_tilde": np.where(is_first, 0, (self.error + first_error) * self.m_tilde),
+            return super()._shown_errors() | {
+                "gamma": of_first * self["gamma"],
+                "m_tilde": np.where(is_first, 0, (relative + of_first) * self.m_tilde),
             }
 
     def _draw(self, canvas: "Canvas") -> None:
@@ -75,4 +75,9 @@ def order_parameters(
     steps = slots[np.arange(slots.shape[1]) < counts[:, None]]
     sweep.added["gamma"] = found["gamma"].copy()
     columns = sweep.spread([*inputs, "gamma"], counts) | {key: steps[key] for key in _STEP_KEYS}
-    return OrderParameter(columns, (-1,), list(columns), gamma=sweep.shaped(sweep["gamma"]))
+    columns["error"] = steps["error"] * steps["y"]
+    columns["q_error"] = np.where(steps["q"] > 0, steps["error"] * steps["one_minus_q"], 0)
+    hidden = {"relative_error": steps["error"]}
+    return OrderParameter(
+        columns | hidden, (-1,), list(columns), gamma=sweep.shaped(sweep["gamma"])
+    )

@@ -1,7 +1,7 @@
 """A result as an aligned table that shows only right digits, in the command's own numerals."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from typing import Any
 
 from jampa._native import lib
@@ -32,7 +32,9 @@ def _cell(key: str, value: Any, error: float | None, sampled: bool) -> str:
     return text_of(numeral.text)
 
 
-def table(columns: Mapping[str, Array], errors: Mapping[str, Array], sampled: bool = False) -> str:
+def table(
+    columns: Mapping[str, Array], errors: Mapping[str, Array], sampled: Container[str]
+) -> str:
     count = len(next(iter(columns.values())))
     is_cut = count > _MOST_ROWS
     ends = [*range(_ROWS_AT_EACH_END), *range(count - _ROWS_AT_EACH_END, count)]
@@ -42,7 +44,8 @@ def table(columns: Mapping[str, Array], errors: Mapping[str, Array], sampled: bo
         error = errors.get(key)
         cells = [key]
         cells += (
-            _cell(key, values.item(i), None if error is None else error[i], sampled) for i in rows
+            _cell(key, values.item(i), None if error is None else error[i], key in sampled)
+            for i in rows
         )
         width = max(map(len, cells))
         pad = str.rjust if values.dtype.kind in "iuf" else str.ljust

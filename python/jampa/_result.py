@@ -50,7 +50,7 @@ class Result:
 
     # For printing: each estimate's column, and the column of its absolute error.
     _errors: ClassVar[Mapping[str, str]] = {}
-    _sampled: ClassVar[bool] = False  # whether they are standard errors
+    _sampled: ClassVar[tuple[str, ...]] = ()  # the estimates whose errors are standard errors
     _keys: tuple[str, ...] = ()
     _hidden: ClassVar[tuple[str, ...]] = ()  # columns that only printing and plots use
 

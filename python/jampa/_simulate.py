@@ -31,6 +31,7 @@ class Simulation(Result):
     method: Words
 
     _hidden = ("theory_error", "seed", "given_alpha")
+    _sampled = ("log_psat",)
 
     def _shown_errors(self) -> dict[str, Array]:
         return {"log_psat": self["std_error"], "theory": self["theory_error"]}

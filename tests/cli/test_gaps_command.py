@@ -45,6 +45,11 @@ def test_alpha_below_the_threshold_is_refused(jampa):
     assert "alpha" in jampa.refusal("gaps", "--margin", -1, "--alpha", 5)
 
 
-def test_table_shows_two_digits_of_the_exponents(jampa):
-    keys, values = map(str.split, jampa.text("gaps", "--margin", -1, "--summary").splitlines())
-    assert float(values[keys.index("gamma")]) == pytest.approx(0.41269, abs=0.01)
+def test_table_marks_a_digit_that_is_not_sure(jampa):
+    job = ("gaps", "--margin", -1, "--summary")
+    (row,) = jampa.rows(*job)
+    shown = dict(zip(*map(str.split, jampa.text(*job).splitlines()), strict=True))
+    for key in ("gamma", "theta"):
+        ends = {f"{row[key] + side * row[key + '_error']:.2f}" for side in (-1, 1)}
+        assert shown[key].startswith("~") == (len(ends) > 1)
+        assert float(shown[key].lstrip("~")) == pytest.approx(row[key], abs=0.005)
