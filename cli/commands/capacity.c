@@ -102,7 +102,7 @@ static jampa_capacity_options describe(const analysis *job, size_t shuffle) {
     options.samples = (size_t)arg_int(run, "samples");
     options.project = arg_int(run, "project");
     options.shuffle = shuffle;
-    options.seed = arg_given(run, "seed") ? (uint64_t)arg_number(run, "seed") : options.seed;
+    options.seed = seed_or(run, options.seed);
     options.names = (const char *const *)job->data.classes.names;
     return options;
 }

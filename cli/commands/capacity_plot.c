@@ -1,6 +1,5 @@
 #include "commands/capacity_plot.h"
 
-#include <math.h>
 #include <string.h>
 
 static const char *const keys[][2] = {{"capacity", "std_error"},
@@ -15,20 +14,6 @@ const option show_option = {
     .words = WORDS({"capacity", 0}, {"radius", 1}, {"dimension", 2}, {"correlation", 3}),
     .fallback = "capacity",
     .help = "what --plot draws"};
-
-static double number_at(const invocation *run, const char *key) {
-    const cell *item = table_cell(run->table, key);
-    return item && item->kind > CELL_UNKNOWN ? item->number : NAN;
-}
-
-static bool is_swept(const invocation *run, const char *name) {
-    for (size_t i = 0; i < run->argument_count; i++) {
-        if (strcmp(run->arguments[i].declared->name, name) == 0) {
-            return run->arguments[i].list.count > 1;
-        }
-    }
-    return false;
-}
 
 static void plot_against_classes(invocation *run, row_kind kind, char name[NAME_SIZE],
                                  point found) {
@@ -47,9 +32,10 @@ void plot_capacity_row(invocation *run, row_kind kind, const char *layer) {
         return;
     }
     const char *const *shown = keys[arg_int(run, "show")];
-    point found = {.y = number_at(run, shown[0]), .error = number_at(run, shown[1])};
+    point found = {.y = table_number(run->table, shown[0]),
+                   .error = table_number(run->table, shown[1])};
     plot->y.label = table_column(run->table, shown[0])->label;
-    bool by_margin = !layer && is_swept(run, "margin");
+    bool by_margin = !layer && arg_values(run, "margin")->count > 1;
     char name[NAME_SIZE] = "";
     name_swept(run, by_margin ? "margin" : NULL, name);
     if (!layer && !by_margin) {

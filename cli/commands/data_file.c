@@ -1,6 +1,5 @@
 #include "commands/data_file.h"
 
-#include "commands/shared.h"
 #include "frame/progress.h"
 #include "frame/ranks.h"
 
@@ -29,13 +28,6 @@ const option classes_option = {.name = "classes",
 
 const option no_intercept_option = {
     .name = "no-intercept", .kind = OPTION_FLAG, .help = "make the plane pass through the origin"};
-
-const option one_seed_option = {.name = "seed",
-                                .kind = OPTION_INTEGERS,
-                                .single = true,
-                                .most = MOST_SEED,
-                                .value = "S",
-                                .help = "of the random numbers; the default is fixed"};
 
 void print_notes(const invocation *run, const char *notes) {
     if (arg_given(run, "quiet") || !ranks_is_writer()) {

@@ -9,7 +9,6 @@
 
 extern const option labels_option, features_option, ignore_option, classes_option;
 extern const option no_intercept_option;
-extern const option one_seed_option; /* takes no list */
 
 #define DATA_FILE_OPTIONS &labels_option, &features_option, &ignore_option, &classes_option
 

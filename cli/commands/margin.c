@@ -2,6 +2,8 @@
 
 #include "commands/commands.h"
 #include "commands/data_file.h"
+#include "commands/margin_plot.h"
+#include "commands/shared.h"
 #include "frame/ranks.h"
 
 #include <math.h>
@@ -47,7 +49,7 @@ static jampa_status prepare(const invocation *run, comparisons *all) {
         options->negative = count > 1 ? JAMPA_REST : 0;
         options->intercept = !arg_given(run, "no-intercept");
         options->effort = arg_number(run, "effort");
-        options->seed = arg_given(run, "seed") ? (uint64_t)arg_number(run, "seed") : options->seed;
+        options->seed = seed_or(run, options->seed);
         all->vectors[i] = (jampa_margin_vectors){all->weights + i * data->columns,
                                                  wants_duals ? all->duals + i * data->rows : NULL};
     }
@@ -112,39 +114,12 @@ static jampa_status write_vectors(const char *path, const column *columns, const
     return table_finish(rows, status);
 }
 
-static void plot_distances(figure *plot, const comparisons *all) {
-    const dataset *data = all->data;
-    plot->x.label = "row";
-    plot->y.label = "distance from the plane";
-    for (size_t row = 0; row < data->rows; row++) {
-        double distance = all->results->intercept;
-        for (size_t j = 0; j < data->columns; j++) {
-            distance += all->weights[j] * data->values[row * data->columns + j];
-        }
-        series_add(figure_series(plot, class_name(data, data->classes.of_row[row]), STYLE_POINTS),
-                   (double)data->file_rows[row], distance, NAN);
-    }
-    series *edges = figure_series(plot, "margin", STYLE_LEVEL);
-    series_add(edges, 1, all->results->margin, NAN);
-    series_add(edges, 1, -all->results->margin, NAN);
-}
-
-static void plot_margins(figure *plot, const comparisons *all) {
-    plot->x.label = "class";
-    plot->y.label = "margin against the rest";
-    for (size_t i = 0; i < all->count; i++) {
-        series_add(figure_series(plot, "", STYLE_BARS),
-                   figure_category(plot, class_name(all->data, (int32_t)i)), all->results[i].margin,
-                   NAN);
-    }
-}
-
 static jampa_status write_all(invocation *run, const comparisons *all) {
     for (size_t i = 0; i < all->count; i++) {
         report(run, all, i);
     }
     if (run->figure) {
-        (all->count > 1 ? plot_margins : plot_distances)(run->figure, all);
+        plot_margin(run->figure, all->data, all->count, all->results, all->weights);
     }
     const column *weights = COLUMNS({.key = "class"}, {.key = "feature"}, {.key = "weight"});
     const column *support =

@@ -31,11 +31,16 @@ const option tolerance_option = {.name = "tolerance",
                                  .fallback = "1e-8",
                                  .help = "the relative error allowed in the limit of many steps"};
 
-const option seed_option = {.name = "seed",
-                            .kind = OPTION_INTEGERS,
-                            .most = MOST_SEED,
-                            .value = "S",
-                            .help = "of the random numbers; the default is fixed"};
+/* A double holds and prints every seed up to the most. */
+#define SEED_FIELDS                                                                                \
+    .name = "seed", .kind = OPTION_INTEGERS, .most = 999999999999999, .value = "S",                \
+    .help = "of the random numbers; the default is fixed"
+
+const option seed_option = {SEED_FIELDS}, one_seed_option = {SEED_FIELDS, .single = true};
+
+uint64_t seed_or(const invocation *run, uint64_t usual) {
+    return arg_given(run, "seed") ? (uint64_t)arg_number(run, "seed") : usual;
+}
 
 void put_steps(table *rows, int steps) {
     const char *name = option_word(&steps_option, steps);

@@ -4,10 +4,11 @@
 
 #include "frame/invocation.h"
 
+#include <stdint.h>
+
 extern const option margin_option; /* required */
 extern const option steps_option, ansatz_option, tolerance_option, seed_option;
-
-#define MOST_SEED 999999999999999 /* a double holds and prints every seed up to this */
+extern const option one_seed_option; /* takes no list */
 
 #define MARGIN_COLUMN                                                                              \
     { "margin", "the margin σ", "margin σ" }
@@ -17,6 +18,8 @@ extern const option steps_option, ansatz_option, tolerance_option, seed_option;
     { "ansatz", "jammed or parisi", NULL }
 #define STEPS_COLUMN                                                                               \
     { "steps", "steps of replica symmetry breaking", "steps k" }
+
+uint64_t seed_or(const invocation *run, uint64_t usual);
 
 /* A number, or "full". */
 void put_steps(table *rows, int steps);

@@ -32,7 +32,7 @@ static void describe(const invocation *run, const void *patterns, void *options)
         .constraints = law.constraints,
         .alpha = law.alpha,
         .samples = arg_given(run, "samples") ? (int64_t)arg_number(run, "samples") : usual.samples,
-        .seed = arg_given(run, "seed") ? (uint64_t)arg_number(run, "seed") : usual.seed,
+        .seed = seed_or(run, usual.seed),
         .steps = law.steps,
         .tolerance = law.tolerance,
         .patterns = law.patterns};
@@ -52,8 +52,7 @@ static void report(invocation *run, const void *options, const void *result) {
     const jampa_simulate_result *found = result;
     put_integer(run->table, "constraints", found->constraints);
     put_exact(run->table, "alpha", found->alpha);
-    /* One more digit than is sure, or it could not be compared with the theory. */
-    put_estimate(run->table, "log_psat", found->log_psat, found->std_error / 10);
+    put_sampled(run->table, "log_psat", found->log_psat, found->std_error);
     put_error(run->table, "std_error", found->std_error);
     put_estimate(run->table, "theory", found->theory, found->theory_error);
     put_text(run->table, "theory_method", jampa_method_name(found->theory_method));

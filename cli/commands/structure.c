@@ -2,6 +2,7 @@
 
 #include "commands/commands.h"
 #include "commands/data_file.h"
+#include "commands/shared.h"
 #include "commands/structure_plot.h"
 
 #include <math.h>
@@ -40,7 +41,7 @@ static jampa_status read_options(const invocation *run, jampa_structure_options 
     *options = jampa_structure_defaults();
     options->intercept = !arg_given(run, "no-intercept");
     options->shuffles = arg_int(run, "shuffles");
-    options->seed = arg_given(run, "seed") ? (uint64_t)arg_number(run, "seed") : options->seed;
+    options->seed = seed_or(run, options->seed);
     const char *list = arg_text(run, "null");
     if (!list || strcmp(list, "all") == 0) {
         return JAMPA_OK;

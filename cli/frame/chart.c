@@ -84,10 +84,6 @@ static void name_group(const invocation *run, char name[NAME_SIZE]) {
     }
 }
 
-static double number_in(const cell *item) {
-    return item && item->kind > CELL_UNKNOWN && item->kind != CELL_TEXT ? item->number : NAN;
-}
-
 static double x_position(invocation *run) {
     const argument *along = x_argument(run);
     const cell *item = table_cell(run->table, x_key(run));
@@ -100,7 +96,7 @@ static double x_position(invocation *run) {
             return figure_category(run->figure, exact_numeral(item->number).text);
         }
     }
-    return number_in(item);
+    return table_number(run->table, x_key(run));
 }
 
 void chart_row(invocation *run) {
@@ -113,9 +109,9 @@ void chart_row(invocation *run) {
     double x = x_position(run);
     series *first = figure_series(run->figure, group, plan->style);
     for (size_t i = 0; i < CHART_CURVES && plan->y[i] && first; i++) {
-        double y = number_in(table_cell(run->table, plan->y[i]));
+        double y = table_number(run->table, plan->y[i]);
         if (i == 0) {
-            series_add(first, x, y, number_in(table_cell(run->table, plan->bars)));
+            series_add(first, x, y, table_number(run->table, plan->bars));
         } else if (isfinite(y)) {
             char name[NAME_SIZE];
             memcpy(name, group, sizeof name);

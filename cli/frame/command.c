@@ -20,7 +20,7 @@ const option threads_option = {.name = "threads",
                                .value = "N",
                                .fallback = "0",
                                .help = "0 is every core; results do not depend on it"};
-const option quiet_option = {.name = "quiet", .help = "show no progress"};
+const option quiet_option = {.name = "quiet", .help = "show no progress and no notes"};
 const option help_option = {.name = "help", .help = "describe the command"};
 
 const option *command_option(const command *declared, size_t index) {

@@ -26,9 +26,9 @@ static char *shown(const cell *item) {
 }
 
 static void widen(sheet *out, size_t index, const char *text) {
-    size_t characters = character_count(text);
-    if (characters > out->characters[index]) {
-        out->characters[index] = characters;
+    size_t width = text_width(text);
+    if (width > out->widths[index]) {
+        out->widths[index] = width;
     }
 }
 
@@ -36,7 +36,7 @@ static void write_padded(sheet *out, size_t index, const char *text) {
     if (index + 1 == out->width) {
         (void)fprintf(out->stream, "%s\n", text);
     } else {
-        int gap = (int)(out->characters[index] - character_count(text)) + 2;
+        int gap = (int)(out->widths[index] - text_width(text)) + 2;
         (void)fprintf(out->stream, "%s%*s", text, gap, "");
     }
 }

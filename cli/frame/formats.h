@@ -11,7 +11,7 @@ typedef struct {
     column columns[MAX_COLUMNS];
     size_t width;
     size_t rows_written;
-    size_t characters[MAX_COLUMNS]; /* the widths of an aligned table */
+    size_t widths[MAX_COLUMNS]; /* of the columns of an aligned table */
 } sheet;
 
 typedef struct {

@@ -59,7 +59,7 @@ phrase command_usage(const command *declared) {
 }
 
 static void write_entry(const char *term, const char *meaning, size_t indent) {
-    size_t position = 2 + character_count(term);
+    size_t position = 2 + text_width(term);
     bool fits = position + 2 <= indent;
     (void)printf("  %s%s", term, fits ? "" : "\n");
     write_wrapped(stdout, meaning ? meaning : "", indent, fits ? position : 0);

@@ -96,7 +96,7 @@ static void write_categories(FILE *stream, const figure *plot) {
     (void)fprintf(stream, "set xrange [-0.6:%zu-0.4]\nset xtics noenhanced (",
                   plot->category_count);
     for (size_t i = 0; i < plot->category_count; i += stride) {
-        size_t characters = character_count(plot->categories[i]);
+        size_t characters = text_width(plot->categories[i]);
         longest = characters > longest ? characters : longest;
         (void)fputs(i ? ", " : "", stream);
         write_string(stream, plot->categories[i], true);

@@ -115,6 +115,11 @@ const cell *table_cell(const table *rows, const char *key) {
     return current(rows, key);
 }
 
+double table_number(const table *rows, const char *key) {
+    const cell *item = current(rows, key);
+    return item && item->kind > CELL_UNKNOWN && item->kind != CELL_TEXT ? item->number : NAN;
+}
+
 static cell *put(table *rows, const char *key, cell_kind kind, double number, double error) {
     cell *target = current(rows, key);
     if (target) {

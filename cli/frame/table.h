@@ -70,6 +70,8 @@ jampa_status table_finish(table *rows, jampa_status status);
 /* The current row's cell and its column, or null. */
 const cell *table_cell(const table *rows, const char *key);
 const column *table_column(const table *rows, const char *key);
+/* That cell's number, or NaN. */
+double table_number(const table *rows, const char *key);
 
 /* Whether the reader of the rows has gone, as `head` does. */
 bool table_reader_left(const table *rows);

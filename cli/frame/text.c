@@ -1,16 +1,15 @@
 #include "frame/text.h"
 
 #include <ctype.h>
-#include <jansson.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <utf8proc.h>
 
-static bool is_utf8(const char *text) {
-    json_t *string = json_string(text);
-    bool valid = string != NULL;
-    json_decref(string);
-    return valid;
+/* The length of the character that starts the text. A stray byte is one, with the code -1. */
+static size_t next_character(const char *text, int32_t *code) {
+    utf8proc_ssize_t bytes = utf8proc_iterate((const uint8_t *)text, (long)strnlen(text, 4), code);
+    return bytes > 0 ? (size_t)bytes : 1;
 }
 
 char *legible(const char *text, bool one_line) {
@@ -19,42 +18,47 @@ char *legible(const char *text, bool one_line) {
     if (!copy) {
         return NULL;
     }
-    bool valid = is_utf8(text);
     char *end = copy;
-    for (const unsigned char *byte = (const unsigned char *)text; *byte; byte++) {
-        if ((!valid && !isascii(*byte)) || (one_line && iscntrl(*byte))) {
-            end += snprintf(end, ESCAPE_SIZE, *byte == '\n' ? "\\n" : "\\x%02x", *byte);
+    while (*text) {
+        int32_t code = 0;
+        size_t bytes = next_character(text, &code);
+        unsigned char byte = (unsigned char)*text;
+        if (code < 0 || (one_line && iscntrl(byte))) {
+            end += snprintf(end, ESCAPE_SIZE, byte == '\n' ? "\\n" : "\\x%02x", byte);
         } else {
-            *end++ = (char)*byte;
+            end = mempcpy(end, text, bytes);
         }
+        text += bytes;
     }
     *end = '\0';
     return copy;
 }
 
-static size_t characters_in(const char *utf8, size_t bytes) {
-    size_t count = 0;
-    for (size_t i = 0; i < bytes; i++) {
-        count += (utf8[i] & 0xC0) != 0x80;
+static size_t width_of(const char *utf8, size_t bytes) {
+    size_t width = 0;
+    for (size_t i = 0; i < bytes;) {
+        int32_t code = 0;
+        i += next_character(utf8 + i, &code);
+        width += code < 0x80 ? 1 : (size_t)utf8proc_charwidth(code);
     }
-    return count;
+    return width;
 }
 
-size_t character_count(const char *utf8) {
-    return characters_in(utf8, strlen(utf8));
+size_t text_width(const char *utf8) {
+    return width_of(utf8, strlen(utf8));
 }
 
 void write_wrapped(FILE *stream, const char *text, size_t indent, size_t position) {
     enum { LINE_WIDTH = 80 };
     while (*text) {
-        size_t bytes = strcspn(text, " \n"), characters = characters_in(text, bytes);
-        if (position > indent && position + 1 + characters > LINE_WIDTH) {
+        size_t bytes = strcspn(text, " \n"), width = width_of(text, bytes);
+        if (position > indent && position + 1 + width > LINE_WIDTH) {
             (void)fputc('\n', stream);
             position = 0;
         }
         size_t gap = position > indent ? 1 : indent - position;
         (void)fprintf(stream, "%*s%.*s", (int)gap, "", (int)bytes, text);
-        position += gap + characters;
+        position += gap + width;
         text += bytes;
         if (*text && *text++ == '\n') {
             (void)fputs("\n\n", stream);

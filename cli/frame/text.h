@@ -12,7 +12,8 @@
  * become \xNN. Null if memory ran out. */
 char *legible(const char *text, bool one_line);
 
-size_t character_count(const char *utf8);
+/* In a terminal's columns. */
+size_t text_width(const char *utf8);
 
 /* Writes lines that fit a terminal, each starting at `indent`. The cursor is at `position`. */
 void write_wrapped(FILE *stream, const char *text, size_t indent, size_t position);

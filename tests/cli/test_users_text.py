@@ -48,3 +48,9 @@ def test_plot(jampa, job):
     drawn = "".join(ElementTree.parse(jampa.folder / "a.svg").getroot().itertext())
     for name in NAMES:
         assert name.replace("\n", r"\n").replace("\x1b", r"\x1b") in drawn
+
+
+def test_wide_characters_keep_the_table_aligned(jampa):
+    (jampa.folder / "a.csv").write_text("x,label\n0,ab\n1,猫犬猫犬\n", encoding="utf-8")
+    header, row = jampa.text("margin", "a.csv").splitlines()
+    assert header.index("against") == row.replace("猫犬", "1234").index("ab")
