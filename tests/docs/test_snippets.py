@@ -31,7 +31,7 @@ def write_data(folder):
     table.to_csv(folder / "data.csv", index=False)
     np.save(folder / "features.npy", points)
     np.save(folder / "labels.npy", classes)
-    np.savez(folder / "recording.npz", X=points, y=classes)
+    np.savez(folder / "recording.npz", X=points, y=classes, run=np.arange(48) % 3)
     np.savez(folder / "network.npz", layer1=points, layer2=np.maximum(points, 0), y=classes)
 
 
@@ -42,7 +42,7 @@ class Clone:
             (folder / name).symlink_to(ROOT / name)
         (folder / "run").symlink_to(BUILD / "jampa")
         write_data(folder)
-        self.session = ""  # the page's Python so far
+        self.script = ""  # the page's Python so far
 
     def run(self, *words):
         path = os.pathsep.join([str(BUILD), str(Path(sys.executable).parent), os.environ["PATH"]])
@@ -68,7 +68,7 @@ class Clone:
         self.sh("LD_LIBRARY_PATH=build ./snippet")
 
     def python(self, code):
-        self.session += code
+        self.script += code
 
 
 def same_word(shown, printed, slack):
@@ -113,8 +113,8 @@ def test_snippets(page, tmp_path):
     for excuse, language, code in BLOCK.findall(page.read_text()):
         if not excuse and language not in ("", "text"):
             getattr(clone, language)(code)
-    if clone.session:
-        clone.run(sys.executable, "-c", clone.session)
+    if clone.script:
+        clone.run(sys.executable, "-c", clone.script)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
