@@ -9,8 +9,12 @@ import numpy as np
 from jampa._arguments import numbers
 from jampa._structs import Array
 
-_LABEL_NAMES = ("label", "class", "target", "y")
-_INDEX_NAME = re.compile(r"(Unnamed: \d+(\.\d+)?)?")  # a saved index, as pandas and Polars read it
+# These follow the command's rules for a text file, so that both read one table alike.
+_LABEL_RANKS = (("label", "class", "target"), ("labels", "targets"), ("y",))
+_LABEL_NAMES = sum(_LABEL_RANKS, ())
+_UNNAMED = re.compile(r"(Unnamed: \d+(\.\d+)?|\.\.\.\d+)?")  # a saved index, as it is read back
+_INDEX_NAMES = ("id", "index", "idx", "level_0", "rowid", "row_id")
+_ROWS_TO_TELL_AN_INDEX = 8
 _COLUMNS_AT_ONCE = 32  # a data frame is copied in parts, so that it is only copied once
 
 
@@ -33,6 +37,10 @@ def _names(given: Any) -> list[Any]:
     return [] if given is None else [given] if isinstance(given, str | int) else list(given)
 
 
+def _plain(name: Any) -> str:
+    return str(name).strip().lower()
+
+
 class Frame:
     """A data frame, whose columns are features until they are taken for something else."""
 
@@ -50,7 +58,8 @@ class Frame:
             raise ValueError(f"X has no column {unknown[0]!r}; its columns are {known}")
 
     def label_column(self) -> Any:
-        found = [name for name in self._all if str(name).lower() in _LABEL_NAMES]
+        ranked = ([name for name in self._all if _plain(name) in rank] for rank in _LABEL_RANKS)
+        found = next(filter(None, ranked), [])
         if len(found) != 1:
             cause = f"could be any of {found}" if found else "have none of the usual names"
             raise ValueError(f"the labels {cause}; give y, as a column's name or as values")
@@ -73,15 +82,29 @@ class Frame:
         values = np.ravel(given)
         own_name = getattr(given, "name", None)
         for name in self._all:
-            is_likely = name == own_name or str(name).lower() in _LABEL_NAMES
+            is_likely = name == own_name or _plain(name) in _LABEL_NAMES
             if is_likely and self._frame[name].to_numpy().tolist() == values.tolist():
                 self._taken.add(name)
         return given
 
+    def _indices(self, left_out: set[Any]) -> set[Any]:
+        """Rows are often sorted by class, and then their index alone would separate the classes."""
+        unnamed = {name for name in self._all if _UNNAMED.fullmatch(str(name).strip())}
+        found = unnamed | {name for name in self._all if _plain(name) in _INDEX_NAMES}
+        first = next((name for name in self._all if name not in unnamed), None)
+        has_others = not left_out.union(found, [first]).issuperset(self._all)
+        # R reads an unnamed column as X; pandas numbers the columns of a file with no header.
+        if first in ("X", 0) and has_others and len(self._frame) >= _ROWS_TO_TELL_AN_INDEX:
+            values = self._frame[first].to_numpy().tolist()
+            if any(values == list(range(start, start + len(values))) for start in (0, 1)):
+                found.add(first)
+        return found
+
     def feature_names(self, features: Any, ignore: Any) -> list[Any]:
         self._check(_names(features) + _names(ignore))
         left_out = self._taken.union(_names(ignore))
-        usual = [name for name in self._all if not _INDEX_NAME.fullmatch(str(name))]
+        indices = self._indices(left_out)
+        usual = [name for name in self._all if name not in indices]
         names = [name for name in _names(features) or usual if name not in left_out]
         if not names:
             raise ValueError("X has no columns left as features")

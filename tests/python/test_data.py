@@ -74,7 +74,7 @@ def with_cell(frame, column, value):
         (lambda f: (f[FEATURES], ["cat"] * 20 + [np.nan] * 16), "missing at position 20"),
         (lambda f: (f.assign(label="cat"), None), "two or more"),
         (lambda f: (f[FEATURES], None), "give y"),
-        (lambda f: (f.assign(y=1), None), "could be any of"),
+        (lambda f: (f.assign(target=1), None), "could be any of"),
         (lambda f: (f, "kind"), "no column 'kind'"),
         (lambda f: (f[FEATURES], "a"), "measurements"),
         (lambda f: (f[FEATURES], f.label[:-1]), "each of 36 rows"),
