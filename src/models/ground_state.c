@@ -76,7 +76,8 @@ static double certify(const jp_glass *glass, jp_answer *answer) {
     const double looseness = 3e-6;
     double dual = jp_spherical_dual(glass, &answer->steps, &answer->structure);
     double unexplained = answer->value - dual - (answer->structure.bands ? looseness * dual : 0);
-    answer->value = fmax(answer->value, dual);
+    /* An extrapolation may overshoot what is proven. */
+    answer->value = fmin(fmax(answer->value, dual), answer->bound);
     answer->error = fmax(answer->error, unexplained);
     return dual;
 }
@@ -93,7 +94,7 @@ static jampa_status find_energy(jp_question question, const scaled_glass *scaled
     if (jp_has_result(status)) {
         result->energy = -answer.value * scaled->unit;
         result->error = (answer.error + 4 * DBL_EPSILON * answer.value) * scaled->unit;
-        result->lower = is_convex ? -fmax(answer.bound, answer.value) * scaled->unit : NAN;
+        result->lower = is_convex ? -answer.bound * scaled->unit : NAN;
         result->upper = -dual * scaled->unit;
         name_phase(&question, &scaled->glass, &answer, result->phase, sizeof result->phase);
     }

@@ -63,13 +63,14 @@ static double allowance(double length, void *data) {
     return (xi_fall(layer->glass, rest) + field * field * rest) / g_area(layer, length);
 }
 
-/* ξ'' changes on the scale of 1 − q or less, so the samples crowd towards both ends. */
+/* ξ'' changes on the scale of 1 − q or less, so the samples crowd towards both ends. The first is
+ * as near the end as rounding can tell, since the condition can be tightest as a → 1. */
 static double least_allowance(piece *layer, double width, gsl_min_fminimizer *minimiser) {
     double at[SAMPLES + 1], value[SAMPLES + 1];
     double least = INFINITY;
     for (int i = 0; i <= SAMPLES; i++) {
         double along = (1 - cos(M_PI * i / SAMPLES)) / 2;
-        at[i] = width * fmax(along * along * (3 - 2 * along), 1e-9);
+        at[i] = width * fmax(along * along * (3 - 2 * along), 1e-18);
         value[i] = allowance(at[i], layer);
         least = fmin(least, value[i]);
     }

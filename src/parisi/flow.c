@@ -126,6 +126,14 @@ static void find_window(jp_level *level, const scales *size) {
     }
 }
 
+/* Both smooth lattices are symmetric, with a node at 0. */
+static void fold_window(jp_level *level) {
+    while (level->first < level->end && level->lattice.h[level->first] < 0) {
+        level->first++;
+        level->mirrored++;
+    }
+}
+
 /* Returns how many levels the start reaches: one with an empty window hides all later ones. */
 static int lay_lattices(jp_flow *flow, const scales *sizes, jp_arena *arena) {
     if (!jp_lattice_point(&flow->levels[0].lattice, flow->start, arena)) {
@@ -139,6 +147,9 @@ static int lay_lattices(jp_flow *flow, const scales *sizes, jp_arena *arena) {
             return 0;
         }
         find_window(&flow->levels[j + 1], &sizes[j + 1]);
+        if (flow->terminal == JP_CUSP && flow->start == 0) {
+            fold_window(&flow->levels[j + 1]);
+        }
     }
     return j + 1;
 }
@@ -169,6 +180,9 @@ static bool compute_level(jp_flow *flow, int j, jp_arena *arena) {
     double drift = flow->terminal == JP_CUSP ? level->layer.y * level->layer.variance / 2 : 0;
     for (int i = level->first; i < level->end; i++) {
         level->phi[i] = level->layer.rows[i - level->first].phi - drift;
+    }
+    for (int i = 1; i <= level->mirrored; i++) {
+        level->phi[level->first - i] = level->phi[level->first + i];
     }
     return true;
 }

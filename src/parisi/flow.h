@@ -17,6 +17,8 @@ typedef struct {
      * |h| − offset for a cusp, and −stiffness · h²/2 − offset to the left of a wall. A cusp's
      * offset can be large, and is kept out of `phi`, where quadrature would multiply its error. */
     int first, end;
+    /* From h = 0 all is even, and the `mirrored` nodes before `first` copy those after it. */
+    int mirrored;
     jp_expr stiffness, offset;
     double variance; /* of the layer above */
     double *phi;
@@ -54,6 +56,11 @@ static inline double jp_far_field(jp_terminal terminal, const jp_level *level, d
         return fabs(h);
     }
     return h < 0 ? -level->stiffness->value * h * h / 2 - level->offset->value : 0;
+}
+
+/* Whether φ is its far field at this node. */
+static inline bool jp_is_far(const jp_level *level, int node) {
+    return node < level->first - level->mirrored || node >= level->end;
 }
 
 /* φ(0, start), once the flow has run. */

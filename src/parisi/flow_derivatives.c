@@ -36,6 +36,9 @@ static bool carry_law(jp_flow *flow, int reached, const jp_tape *tape) {
                            second ? level->law + stride : NULL,
                            second ? level->law + 2 * stride : NULL);
         }
+        for (int i = 1; i <= level->mirrored; i++) {
+            level->law[level->first + i] += level->law[level->first - i];
+        }
     }
     return true;
 }
@@ -59,7 +62,7 @@ static jp_partials own_terms(const jp_level *level) {
 static jp_partials far_terms(jp_terminal terminal, const jp_level *level, double y_before) {
     jp_partials sum = {0};
     for (int i = 0; i < level->lattice.count; i++) {
-        if (i < level->first || i >= level->end) {
+        if (jp_is_far(level, i)) {
             double in_stiffness = jp_far_stiffness_factor(terminal, level->lattice.h[i]);
             double in_offset = jp_far_offset_factor(terminal, level->lattice.h[i]);
             sum.a += level->law[i] * in_stiffness;
@@ -107,10 +110,14 @@ static inline void fill_tangents(const jp_flow *flow, int j, tangents later, tan
         if (i >= level->first && i < level->end) {
             jp_add_tangent(row, level->layer.rows[i - level->first].slopes.a, flow->y[j]);
             jp_add_tangent(row, level->layer.rows[i - level->first].slopes.b, flow->variance[j]);
-        } else if (jp_far_offset_factor(flow->terminal, h) != 0) {
+        } else if (jp_is_far(level, (int)i) && jp_far_offset_factor(flow->terminal, h) != 0) {
             add_rows(row, jp_far_stiffness_factor(flow->terminal, h), work, now.columns);
             add_rows(row, jp_far_offset_factor(flow->terminal, h), work + now.columns, now.columns);
         }
+    }
+    for (ptrdiff_t i = 1; i <= level->mirrored; i++) {
+        memcpy(now.rows + (level->first - i) * now.columns,
+               now.rows + (level->first + i) * now.columns, (size_t)now.columns * sizeof(double));
     }
 }
 

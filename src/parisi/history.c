@@ -38,10 +38,12 @@ static jp_estimate rest_of(const jp_history *history, double promise, bool crowd
     fit.value -= history->gain[history->points - 1];
     /* Where y stays finite, the upper edge makes the series less even. */
     fit.error *= crowded ? 1 : 8;
-    /* A band's promise is three to eight times its rest. If it is far more, the band is still
-     * changing shape. */
+    /* A promise far above the rest means that the band is still changing shape. */
     fit.error += fmax(0, promise / 25 - fit.value);
-    return fit.error < 2 * promise ? fit : (jp_estimate){promise / 5, 2 * promise};
+    /* Over random mixtures the promise is at least 3 times the rest with 10 atoms, and 4.8 to 14
+     * times with 20. With fewer than 10 it can fall short. */
+    double doubt = history->atoms < 10 ? 2 : fmax(2.0 / history->atoms, 0.09);
+    return fit.error < doubt * promise ? fit : (jp_estimate){promise / 6.5, doubt * promise};
 }
 
 /* A band keeps its history if it has gained or lost at most an atom at its edge. */

@@ -20,19 +20,15 @@ bool jp_law_prepare(jp_steps *steps) {
     return true;
 }
 
-static bool has_left(const jp_level *level, int node) {
-    return node < level->first || node >= level->end;
-}
-
 jp_contacts jp_law_contacts(const jp_flow *flow) {
     jp_contacts sum = {0};
     for (int j = 1; j <= flow->layers; j++) {
         const jp_level *level = &flow->levels[j];
         for (int i = 0; i < level->lattice.count; i++) {
-            if (has_left(level, i) && level->lattice.h[i] < 0) {
+            if (jp_is_far(level, i) && level->lattice.h[i] < 0) {
                 sum.mass += level->law[i];
                 sum.mean -= level->law[i] * level->lattice.h[i] * level->stiffness->value;
-            } else if (has_left(level, i) && j < flow->layers) {
+            } else if (jp_is_far(level, i) && j < flow->layers) {
                 sum.rest += level->law[i];
             }
         }
@@ -66,7 +62,7 @@ double jp_law_density(const jp_flow *flow, double h) {
         double shrink = h < 0 ? level->stiffness->value : 1;
         spread += level->variance * shrink * (h < 0 ? level[1].stiffness->value : 1);
         for (int i = 0; i < level->lattice.count; i++) {
-            if (has_left(level, i) && (level->lattice.h[i] < 0) == (h < 0)) {
+            if (jp_is_far(level, i) && (level->lattice.h[i] < 0) == (h < 0)) {
                 density += level->law[i] * gaussian(h - level->lattice.h[i] * shrink, spread, 0);
             }
         }

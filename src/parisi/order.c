@@ -21,6 +21,17 @@ static double stair_error(const jp_answer *answer, int j) {
     return error + answer->steps_error;
 }
 
+/* In a band that starts at q = 0, the share of the first stair that is the curve's rise across it,
+ * and not y(0). */
+static double first_rise(const jp_answer *answer) {
+    const jp_steps *steps = &answer->steps;
+    if (!answer->structure.bands || answer->structure.band[0].first > 0) {
+        return 0;
+    }
+    double width = jp_steps_width(steps, 0);
+    return jp_steps_jump(steps, 1) / steps->y[0] * width / (width + jp_steps_width(steps, 1));
+}
+
 void jp_order_export(const jp_question *question, const jp_answer *answer, double unit,
                      jampa_order_parameter *order) {
     if (answer->trivial) {
@@ -33,6 +44,8 @@ void jp_order_export(const jp_question *question, const jp_answer *answer, doubl
         unit += steps->y[j] * jp_steps_width(steps, j);
     }
     double s = answer->first_order || !isnan(question->load) ? steps->y[0] : 0;
+    const double from_zero = 0.7;
+    s = isnan(question->load) && first_rise(answer) > from_zero ? 0 : s;
     order->gamma = s > 0 && unbounded ? 0 : unit / s;
     order->count = (size_t)steps->layers;
     for (int j = 0; j < steps->layers; j++) {
@@ -41,5 +54,8 @@ void jp_order_export(const jp_question *question, const jp_answer *answer, doubl
                                        .y = steps->y[j] / unit,
                                        .m_tilde = steps->y[j] == s ? 1 : steps->y[j] / s,
                                        .error = stair_error(answer, j)};
+    }
+    if (s > 0) {
+        order->steps[0].error += 2 * first_rise(answer);
     }
 }

@@ -71,6 +71,38 @@ TEST(phases_and_energies_of_known_models) {
     }
 }
 
+TEST(replica_symmetric_spherical_energies_are_exact) {
+    for (int p = 1; p <= 30; p++) {
+        jampa_mixture mixture = {1, {{p, 1.1}}};
+        double field = p > 2 ? 3.0 * p : 0;
+        jampa_ground_state_result result =
+            solve(options_for(JAMPA_SPINS_SPHERICAL, &mixture, field));
+        double exact = -sqrt(1.1 * p + field * field);
+        assert_within(result.energy, exact, result.error);
+        assert_true(result.lower <= exact && exact <= result.upper);
+        assert_string_equal(result.phase, "rs");
+    }
+}
+
+/* In a spherical band y = ξ‴/2ξ″^(3/2). */
+TEST(gamma_is_infinite_only_where_y_starts_from_zero) {
+    jampa_mixture mixture = {1, {{2, 0.5}}};
+    jampa_ground_state_options options = options_for(JAMPA_SPINS_ISING, &mixture, 0);
+    jampa_order_parameter order;
+    assert_int_equal(jampa_ground_state_order_parameter(&options, &order, NULL), JAMPA_OK);
+    assert_true(isinf(order.gamma));
+    mixture = (jampa_mixture){3, {{2, 0.5}, {3, 0.02}, {4, 0.01}}};
+    options.spins = JAMPA_SPINS_SPHERICAL;
+    assert_int_equal(jampa_ground_state_order_parameter(&options, &order, NULL), JAMPA_OK);
+    assert_close(1 / order.gamma, 0.06, order.steps[0].error);
+    for (size_t j = 0; j < order.count; j++) {
+        double from = order.steps[j].q;
+        double to = j + 1 < order.count ? order.steps[j + 1].q : 1;
+        double fall = pow(1 + 0.12 * from * (1 + from), -0.5) - pow(1 + 0.12 * to * (1 + to), -0.5);
+        assert_close(order.steps[j].y, fall / (to - from), order.steps[j].error);
+    }
+}
+
 TEST(spherical_energies_lie_within_their_certificate) {
     for (int round = 0; round < rounds(1500); round++) {
         jp_random random = jp_random_stream(8, 0, round);
@@ -208,6 +240,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(sk_is_schmidt_and_oppermanns_value_at_every_tolerance),
         cmocka_unit_test(phases_and_energies_of_known_models),
+        cmocka_unit_test(replica_symmetric_spherical_energies_are_exact),
+        cmocka_unit_test(gamma_is_infinite_only_where_y_starts_from_zero),
         cmocka_unit_test(spherical_energies_lie_within_their_certificate),
         cmocka_unit_test(finds_a_second_step_that_has_only_just_appeared),
         cmocka_unit_test(stated_errors_cover_a_far_tighter_run),
