@@ -219,13 +219,12 @@ static bool refine_a_band(jp_ladder *ladder, bool by_error, double least, int mo
 }
 
 void jp_ladder_climb(jp_ladder *ladder, double tolerance, bool final) {
-    /* Where it is free, every pocket is filled. */
-    bool lavish = ladder->problem.model.closed_form && final;
     while (true) {
         double allowed = tolerance * jp_ladder_top(ladder)->scale;
         double slight = fmax(allowed / 40, noise(ladder) / 2);
         bool too_rough = ladder->limit.error > allowed;
-        if ((lavish || too_rough) && fill_a_pocket(ladder, lavish ? 0 : slight)) {
+        /* In the end every pocket is filled, or a few steps could come out below the limit. */
+        if ((final || too_rough) && fill_a_pocket(ladder, final ? 0 : slight)) {
             continue;
         }
         if (too_rough && refine_a_band(ladder, true, slight, JP_MOST_ATOMS)) {
