@@ -103,13 +103,14 @@ static void note_rung(trace *seen, const jp_flow *flow, const jp_steps *steps, i
 }
 
 /* The corrections are not whole powers, and steps are less exact than a value, so only the leading
- * one is taken off. Rounding can spoil the last rungs, so the surest estimate is kept. */
-static jp_estimate extend(int count, const double *x, const double *v) {
+ * one is taken off. Rounding can spoil the last rungs, so the surest estimate is kept. `doubt`
+ * is the next correction's size, relative to the leading one. */
+static jp_estimate extend(int count, const double *x, const double *v, double doubt) {
     jp_estimate best = {NAN, NAN};
     for (int end = 3; end <= count; end++) {
         double now = jp_richardson(2, x + end - 2, v + end - 2, 1).value;
         double before = jp_richardson(2, x + end - 3, v + end - 3, 1).value;
-        double error = 3 * fabs(now - before) + 0.3 * fabs(now - v[end - 1]) + 0.03 * x[end - 1];
+        double error = 3 * fabs(now - before) + doubt * (fabs(now - v[end - 1]) + 0.1 * x[end - 1]);
         best = error > best.error ? best : (jp_estimate){now, error};
     }
     return best;
@@ -132,8 +133,8 @@ bool jp_follow_scaling(jp_jammed *solution, jp_scaling *scaling) {
             note_rung(&seen, &flow, &solution->steps, atoms);
         }
     }
-    scaling->gamma = extend(seen.count - 1, seen.spacing, seen.gamma);
-    scaling->theta = extend(seen.count - 1, seen.spacing, seen.theta);
-    scaling->contacts = extend(seen.count, seen.unresolved, seen.contacts);
+    scaling->gamma = extend(seen.count - 1, seen.spacing, seen.gamma, 0.3);
+    scaling->theta = extend(seen.count - 1, seen.spacing, seen.theta, 0.3);
+    scaling->contacts = extend(seen.count, seen.unresolved, seen.contacts, 0.03);
     return jp_gap_law(solution, &flow);
 }
