@@ -1,6 +1,7 @@
 /* Picks the command, runs it, and turns its status into one line and an exit code. */
 #include "commands/commands.h"
 #include "frame/help.h"
+#include "frame/interrupts.h"
 #include "frame/invocation.h"
 #include "frame/progress.h"
 #include "frame/ranks.h"

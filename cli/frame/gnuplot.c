@@ -1,7 +1,7 @@
 #include "frame/gnuplot.h"
 
 #include "frame/complain.h"
-#include "frame/progress.h"
+#include "frame/interrupts.h"
 #include "frame/safe_file.h"
 
 #include <errno.h>

@@ -1,23 +1,19 @@
 #include "frame/progress.h"
 
+#include "frame/interrupts.h"
+
 #include <math.h>
-#include <signal.h>
 #include <stdio.h>
 #include <time.h>
 #include <unistd.h>
 
 static const double first_report_seconds = 1, report_seconds = 0.1;
 
-/* How long work that does not look for a cancellation may hold up Ctrl-C. */
-enum { GRACE_SECONDS = 3 };
-
 static struct {
     const char *title; /* null while progress is off */
     double started, next_report, offset, share;
     bool on_screen;
 } bar;
-
-static volatile sig_atomic_t caught, pipe_closed;
 
 static double now(void) {
     struct timespec time;
@@ -56,7 +52,7 @@ bool progress_report(double fraction, void *unused) {
         bar.next_report = now() + report_seconds;
         draw(bar.offset + bar.share * fmin(1, fmax(0, fraction)), now() - bar.started);
     }
-    return !caught;
+    return !is_interrupted();
 }
 
 void progress_clear(void) {
@@ -64,40 +60,4 @@ void progress_clear(void) {
         (void)fputs("\r\033[K", stderr);
         bar.on_screen = false;
     }
-}
-
-int stopping_signal(void) {
-    return caught ? caught : pipe_closed ? SIGPIPE : 0;
-}
-
-void note_closed_pipe(void) {
-    pipe_closed = true;
-}
-
-void obey_signal(void) {
-    (void)signal(stopping_signal(), SIG_DFL);
-    (void)raise(stopping_signal());
-}
-
-static void on_signal(int number) {
-    if (number == SIGALRM) {
-        obey_signal();
-    } else if (!caught) {
-        caught = number;
-        (void)alarm(GRACE_SECONDS);
-    }
-}
-
-void catch_interrupts(void) {
-    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP, SIGALRM};
-    struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_RESTART}, before;
-    for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++) {
-        /* nohup and background jobs ignore some on purpose. */
-        if (sigaction(numbers[i], NULL, &before) == 0 && before.sa_handler != SIG_IGN) {
-            (void)sigaction(numbers[i], &action, NULL);
-        }
-    }
-    /* These two then show as failed writes. */
-    (void)signal(SIGPIPE, SIG_IGN);
-    (void)signal(SIGXFSZ, SIG_IGN);
 }

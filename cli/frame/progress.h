@@ -1,4 +1,4 @@
-/* The progress line, and the signals that end a run early. */
+/* The progress line. */
 #ifndef CLI_PROGRESS_H
 #define CLI_PROGRESS_H
 
@@ -15,15 +15,5 @@ bool progress_report(double fraction, void *unused);
 
 /* Call before writing to the terminal. */
 void progress_clear(void);
-
-/* From here on a signal to stop only cancels the work, so that finished rows can be saved. */
-void catch_interrupts(void);
-void note_closed_pipe(void);
-
-/* The signal that stopped the run, or 0. */
-int stopping_signal(void);
-
-/* Ends the process by that signal, so that a shell loop stops too. */
-void obey_signal(void);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "frame/complain.h"
 #include "frame/formats.h"
+#include "frame/interrupts.h"
 #include "frame/progress.h"
 #include "frame/ranks.h"
 #include "frame/safe_file.h"
