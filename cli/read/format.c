@@ -78,7 +78,8 @@ static const container_format *load_module(const char *name, const report *to) {
     void *module = dlopen(path, RTLD_LAZY | RTLD_LOCAL);
     const container_format *format = module ? dlsym(module, "jampa_module_format") : NULL;
     if (!format) {
-        report_problem(to, JAMPA_FAILED, "cannot load its reader (%s); install jampa again",
+        report_problem(to, JAMPA_FAILED,
+                       "cannot load its reader (%s); raise any memory cap, or install jampa again",
                        dlerror());
     }
     return format;

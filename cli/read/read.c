@@ -95,6 +95,12 @@ static bool complete_list(const char *place, source_list *list, size_t rows, rep
 
 static bool check_length(const source_list *list, const char *what, const array *features,
                          const report *to) {
+    if (list->headless && list->values.words && list->values.rows == features->rows + 1) {
+        return REFUSE(to,
+                      "there are %zu %s for %zu rows of features; if the first, '%.40s', is a "
+                      "header, as pandas writes one, change it to 'label'",
+                      list->values.rows, what, features->rows, list->values.words[0]);
+    }
     return list->values.rows == features->rows ||
            REFUSE(to, "there are %zu %s for %zu rows of features; give one for each row",
                   list->values.rows, what, features->rows);

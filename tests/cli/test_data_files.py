@@ -382,3 +382,9 @@ def test_a_list_of_numbers(jampa):
     for name in names:
         assert jampa.row(*job, name) == jampa.row(*job, "0.25,1.5,1.25")
     assert "2 x 2 matrix" in jampa.refusal(*job, put(jampa, "1 2\n3 4\n"))
+
+
+def test_a_label_header_that_could_be_a_label_is_named(jampa):
+    (jampa.folder / "x.csv").write_text("a,b\n1,3\n3,1\n3,3\n")
+    (jampa.folder / "y.csv").write_text("0\n0\n0\n1\n")
+    assert "the first, '0', is a header" in jampa.refusal("margin", "x.csv", "--labels", "y.csv")

@@ -27,7 +27,7 @@ __attribute__((format(printf, 2, 3))) static void say(char *text, const char *fo
     va_end(arguments);
 }
 
-/* A small one is rounded up to a power of ten, which need not fit in a double. */
+/* A small one is a power of ten, which need not fit in a double. A bound is rounded up. */
 static void say_chance(char *text, const jampa_structure_test *test) {
     bool is_bound = test->method == JAMPA_METHOD_UPPER_BOUND && test->log10_p < 0;
     const char *how = is_bound                                                    ? "at most "
@@ -36,7 +36,8 @@ static void say_chance(char *text, const jampa_structure_test *test) {
     if (test->log10_p > -5) {
         say(text, "%s%.2g", how, pow(10, test->log10_p));
     } else {
-        say(text, "%s1e%.0f", *how ? how : "under ", ceil(test->log10_p));
+        double power = test->method == JAMPA_METHOD_LARGE_N ? test->log10_p : ceil(test->log10_p);
+        say(text, "%s1e%.0f", *how ? how : "under ", power);
     }
 }
 
