@@ -70,6 +70,7 @@ function(jampa_trim_openblas target)
   get_target_property(blas_files fast::openblas INTERFACE_LINK_LIBRARIES)
   if(blas_files MATCHES "\\.a(;|$)")
     target_sources(${target} PRIVATE ${PROJECT_SOURCE_DIR}/cli/link/fortran.c
+                                     ${PROJECT_SOURCE_DIR}/cli/link/openblas_kernels.c
                                      ${PROJECT_SOURCE_DIR}/cli/link/openblas_memory.c)
     target_link_options(${target} PUBLIC
       LINKER:--wrap=blas_thread_init,--wrap=blas_memory_alloc,--wrap=blas_memory_free)
