@@ -24,13 +24,15 @@ static const column sigma_star_columns[] = {{.key = "sigma_star"}, {.key = "erro
 
 /* One error serves the row, so that its columns show the same digits. */
 static void fill_margin(table *rows, const paper_results *results, int index) {
+    const double finest_shown = 1e-9; /* or the row of closed forms would widen the whole table */
     double error = 0;
     for (int level = 0; level < RUNGS; level++) {
         error = fmax(error, results->thresholds[level][index].error);
     }
     put_exact(rows, "margin", paper_margin(index));
     for (int level = 0; level < RUNGS; level++) {
-        put_estimate(rows, rung_keys[level], results->thresholds[level][index].alpha_c, error);
+        double alpha_c = results->thresholds[level][index].alpha_c;
+        put_estimate(rows, rung_keys[level], alpha_c, fmax(error, finest_shown * alpha_c));
     }
     put_error(rows, "error", error);
     table_end_row(rows);
