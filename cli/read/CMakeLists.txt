@@ -10,7 +10,8 @@ file(RELATIVE_PATH modules_from_program
      ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/jampa)
 
 file(GLOB reader_sources CONFIGURE_DEPENDS *.c)
-add_library(jampa_read STATIC ${reader_sources})
+# Modules do not link the library, so they get its threads from here.
+add_library(jampa_read STATIC ${reader_sources} ${PROJECT_SOURCE_DIR}/src/numerics/threads.c)
 set_target_properties(jampa_read PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_include_directories(jampa_read PUBLIC ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/cli)
 target_compile_definitions(jampa_read PRIVATE JAMPA_MODULE_DIRECTORY="${modules_from_program}")

@@ -6,25 +6,42 @@
 #include "source.h"
 #include "words.h"
 
+#include <jampa/threads.h>
 #include <math.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
-static bool all_finite(const array *values, int threads) {
+typedef struct {
+    const array *values;
+    size_t words, shares;
+    atomic_bool finite;
+} scan;
+
+static void scan_share(int worker, void *data) {
+    scan *whole = data;
     /* An exponent of all ones carries into the sign. Integers let this vectorise. */
-    bool single = values->holds_floats;
+    bool single = whole->values->holds_floats;
     const uint64_t unit = single ? 0x0080000000800000 : 0x0010000000000000;
     const uint64_t signs = single ? 0x8000000080000000 : 0x8000000000000000;
-    size_t count = values->rows * values->columns;
+    size_t end = whole->words * ((size_t)worker + 1) / whole->shares;
     uint64_t carries = 0;
-    size_t words = single ? count / 2 : count;
-#pragma omp parallel for reduction(| : carries) num_threads(reading_threads(threads, 8 * words))
-    for (size_t i = 0; i < words; i++) {
+    for (size_t i = whole->words * (size_t)worker / whole->shares; i < end; i++) {
         uint64_t bits;
-        memcpy(&bits, values->numbers + i, sizeof bits);
+        memcpy(&bits, whole->values->numbers + i, sizeof bits);
         carries |= (bits & (signs - unit)) + unit;
     }
-    return (carries & signs) == 0 && (!single || isfinite(values->floats[count - 1]));
+    if (carries & signs) {
+        whole->finite = false;
+    }
+}
+
+static bool all_finite(const array *values, int threads) {
+    size_t count = values->rows * values->columns;
+    size_t words = values->holds_floats ? count / 2 : count;
+    scan whole = {values, words, (size_t)reading_threads(threads, 8 * words), true};
+    jampa_run_threads((int)whole.shares, scan_share, &whole);
+    return whole.finite && (!values->holds_floats || isfinite(values->floats[count - 1]));
 }
 
 static bool check_finite(const array *features, int threads, const report *to) {

@@ -13,5 +13,6 @@
 #include <jampa/spins.h>
 #include <jampa/structure.h>
 #include <jampa/team.h>
+#include <jampa/threads.h>
 
 #endif

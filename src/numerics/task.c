@@ -1,6 +1,7 @@
 #include "numerics/task.h"
 
 #include <gsl/gsl_errno.h>
+#include <jampa/threads.h>
 #include <omp.h>
 #include <pthread.h>
 #include <sched.h>
@@ -10,17 +11,23 @@
 #include <time.h>
 
 typedef struct {
-    size_t count;
-    jampa_call *outer;
-    atomic_size_t next, done;
-    atomic_int idle; /* workers that have run out of items */
-    atomic_bool stop, cancelled;
-} loop;
+    jampa_status status;
+    size_t index;
+    jampa_call call;
+} outcome;
 
-/* A forked child would wait for ever on OpenMP threads that it does not have. */
-static void release_threads(void) {
-    (void)omp_pause_resource_all(omp_pause_soft);
-}
+typedef struct {
+    size_t count;
+    jp_item item;
+    void *data;
+    jampa_call *outer;
+    int inner_threads;
+    atomic_size_t next, done;
+    atomic_int busy; /* workers that may hold an item */
+    atomic_bool stop, cancelled;
+    pthread_mutex_t lock;
+    outcome worst;
+} loop;
 
 __attribute__((constructor)) static void prepare_libraries(void) {
     /* GSL aborts unless told otherwise. A handler that the program chose stays. */
@@ -28,7 +35,6 @@ __attribute__((constructor)) static void prepare_libraries(void) {
     if (chosen) {
         gsl_set_error_handler(chosen);
     }
-    (void)pthread_atfork(release_threads, NULL, NULL);
 }
 
 jampa_status jp_fail(jampa_call *call, jampa_status status, const char *format, ...) {
@@ -65,7 +71,8 @@ jampa_status jp_stage_end(const jp_stage *stage, jampa_status status) {
 
 static int thread_budget(const jampa_call *call) {
     int cores = omp_get_num_procs();
-    int asked = call && call->threads > 0 ? call->threads : omp_get_max_threads();
+    int usual = omp_in_parallel() ? 1 : omp_get_max_threads();
+    int asked = call && call->threads > 0 ? call->threads : usual;
     /* A few more than the cores lets tests vary the count; thousands would exhaust memory. */
     return asked < 4 * cores ? asked : 4 * cores;
 }
@@ -90,22 +97,16 @@ static bool report_to_caller(double fraction, void *user) {
     return !shared->stop;
 }
 
-typedef struct {
-    jampa_status status;
-    size_t index;
-    jampa_call call;
-} outcome;
-
-static outcome work(loop *shared, int worker, int inner_threads, jp_item item, void *data) {
+static outcome work(loop *shared, int worker) {
     outcome worst = {.status = JAMPA_OK};
-    jampa_call own = {.threads = inner_threads,
+    jampa_call own = {.threads = shared->inner_threads,
                       .progress = worker == 0 ? report_to_caller : still_wanted,
                       .user = shared};
     int blas_threads = omp_get_max_threads();
     omp_set_num_threads(1);
     for (size_t index; jp_carry_on(&own, 0) && (index = shared->next++) < shared->count;) {
         own.message[0] = '\0';
-        jampa_status status = item(index, worker, data, &own);
+        jampa_status status = shared->item(index, worker, shared->data, &own);
         shared->done++;
         /* An item that only obeyed the stop must not hide the failure behind it. */
         if (status > worst.status && !(status == JAMPA_CANCELLED && shared->stop)) {
@@ -123,7 +124,7 @@ static outcome work(loop *shared, int worker, int inner_threads, jp_item item, v
  * naps only after a wait long enough for a nap not to matter. */
 static void listen_while_idle(loop *shared) {
     enum { EAGER_TURNS = 4000, NAP_NANOSECONDS = 100000 };
-    for (size_t turn = 0; shared->idle < omp_get_num_threads(); turn++) {
+    for (size_t turn = 0; shared->busy > 0; turn++) {
         if (turn < EAGER_TURNS) {
             (void)sched_yield();
         } else {
@@ -135,27 +136,35 @@ static void listen_while_idle(loop *shared) {
     }
 }
 
-jampa_status jp_for_each(size_t count, jp_item item, void *data, jampa_call *call) {
-    loop shared = {.count = count ? count : 1, .next = count ? 0 : 1, .outer = call};
-    int workers = jp_workers(count, call);
-    outcome worst = {.status = JAMPA_OK};
-    if (workers == 1) {
-        worst = work(&shared, 0, thread_budget(call), item, data);
-    } else {
-#pragma omp parallel num_threads(workers)
-        {
-            outcome own = work(&shared, omp_get_thread_num(), 1, item, data);
-            shared.idle++;
-            if (omp_get_thread_num() == 0) {
-                listen_while_idle(&shared);
-            }
-#pragma omp critical(jp_for_each)
-            if (own.status > worst.status ||
-                (own.status == worst.status && own.index < worst.index)) {
-                worst = own;
-            }
-        }
+static void run_worker(int worker, void *data) {
+    loop *shared = data;
+    shared->busy++;
+    outcome own = work(shared, worker);
+    shared->busy--;
+    if (worker == 0) {
+        listen_while_idle(shared);
     }
+    if (own.status != JAMPA_OK) {
+        (void)pthread_mutex_lock(&shared->lock);
+        if (own.status > shared->worst.status ||
+            (own.status == shared->worst.status && own.index < shared->worst.index)) {
+            shared->worst = own;
+        }
+        (void)pthread_mutex_unlock(&shared->lock);
+    }
+}
+
+jampa_status jp_for_each(size_t count, jp_item item, void *data, jampa_call *call) {
+    int workers = jp_workers(count, call);
+    loop shared = {.count = count ? count : 1,
+                   .item = item,
+                   .data = data,
+                   .outer = call,
+                   .inner_threads = workers == 1 ? thread_budget(call) : 1,
+                   .next = count ? 0 : 1,
+                   .lock = PTHREAD_MUTEX_INITIALIZER};
+    jampa_run_threads(workers, run_worker, &shared);
+    outcome worst = shared.worst;
     if (shared.cancelled && jp_has_result(worst.status)) {
         worst = (outcome){.status = JAMPA_CANCELLED};
     }

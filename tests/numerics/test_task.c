@@ -1,6 +1,9 @@
+#define _GNU_SOURCE
 #include "numerics/task.h"
 #include "testing.h"
 
+#include <jampa/threads.h>
+#include <sched.h>
 #include <stdatomic.h>
 #include <time.h>
 
@@ -72,11 +75,27 @@ TEST(cancels_while_the_calling_thread_has_no_item) {
     assert_false(run.gave_up);
 }
 
+static void note_cores(int worker, void *cores) {
+    (void)sched_getaffinity(0, sizeof(cpu_set_t), (cpu_set_t *)cores + worker);
+}
+
+TEST(no_thread_stays_pinned) {
+    cpu_set_t cores[5] = {0};
+    note_cores(3, cores);
+    jampa_run_threads(3, note_cores, cores);
+    note_cores(4, cores);
+    for (int i = 0; i < 5; i++) {
+        assert_true(CPU_COUNT(&cores[i]) >= CPU_COUNT(&cores[3]));
+    }
+    assert_true(CPU_EQUAL(&cores[3], &cores[4]));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(runs_each_item_once_and_names_the_first_fault),
         cmocka_unit_test(stops_when_cancelled),
         cmocka_unit_test(cancels_while_the_calling_thread_has_no_item),
+        cmocka_unit_test(no_thread_stays_pinned),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

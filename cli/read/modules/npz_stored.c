@@ -2,9 +2,11 @@
 
 #include "../array.h"
 
+#include <jampa/threads.h>
 #include <zlib.h>
 
 enum { CHUNK_BYTES = 1 << 18 }; /* stays in the cache between copying and summing */
+enum { MOST_SHARES = 16 };      /* enough to fill the memory's bandwidth */
 
 /* libzip's handles cannot be shared, so each thread opens the archive. */
 static bool read_part(stored_range range, char *buffer, unsigned long *checksum) {
@@ -25,19 +27,34 @@ static bool read_part(stored_range range, char *buffer, unsigned long *checksum)
     return done;
 }
 
+typedef struct {
+    stored_range range;
+    char *buffer;
+    unsigned long checksum;
+    bool done;
+} share;
+
+static void read_share(int worker, void *shares) {
+    share *own = (share *)shares + worker;
+    own->done = read_part(own->range, own->buffer, &own->checksum);
+}
+
 bool read_stored(stored_range range, char *buffer, unsigned long *checksum) {
-    size_t parts = (size_t)reading_threads(range.threads, range.size);
+    share shares[MOST_SHARES];
+    size_t count = (size_t)reading_threads(range.threads, range.size);
+    count = count < MOST_SHARES ? count : MOST_SHARES;
+    for (size_t k = 0; k < count; k++) {
+        size_t from = range.size / count * k;
+        shares[k] = (share){.range = range};
+        shares[k].buffer = buffer + from;
+        shares[k].range.offset += from;
+        shares[k].range.size = k + 1 < count ? range.size / count : range.size - from;
+    }
+    jampa_run_threads((int)count, read_share, shares);
     bool done = true;
-#pragma omp parallel for ordered schedule(static, 1) num_threads(parts) reduction(&& : done)
-    for (size_t k = 0; k < parts; k++) {
-        size_t from = range.size / parts * k;
-        stored_range part = range;
-        part.offset += from;
-        part.size = k + 1 < parts ? range.size / parts : range.size - from;
-        unsigned long sum = 0;
-        done = read_part(part, buffer + from, &sum) && done;
-#pragma omp ordered
-        *checksum = crc32_combine(*checksum, sum, (z_off_t)part.size);
+    for (size_t k = 0; k < count; k++) {
+        done = done && shares[k].done;
+        *checksum = crc32_combine(*checksum, shares[k].checksum, (z_off_t)shares[k].range.size);
     }
     return done;
 }
