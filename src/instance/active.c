@@ -1,6 +1,6 @@
 #include "instance/active.h"
 
-#include "instance/lanes.h"
+#include "numerics/lanes.h"
 #include "numerics/simd.h"
 #include "numerics/task.h"
 

@@ -1,5 +1,6 @@
 #include "instance/chain.h"
 
+#include "instance/aim.h"
 #include "instance/trial.h"
 #include "numerics/task.h"
 
@@ -17,8 +18,8 @@ struct jp_chain {
     double *start, *chosen; /* instances: a solution, then the constraints */
     size_t *order;          /* of the slots: those held, then those drawn anew at each trial */
     double *total;          /* of the held centres */
-    double *direction;      /* the same, as a unit vector */
-    double *next_total;
+    double *direction;      /* that proposals lean along */
+    double *next_total, *next_direction, *scratch;
 };
 
 jp_chain *jp_chain_new(const jp_ensemble *ensemble) {
@@ -33,13 +34,15 @@ jp_chain *jp_chain_new(const jp_ensemble *ensemble) {
                         .start = malloc(instance_bytes),
                         .chosen = malloc(instance_bytes),
                         .order = malloc(ensemble->constraints * sizeof(size_t)),
-                        .total = malloc(3 * n * sizeof(double))};
+                        .total = malloc((4 + JP_AIM_SCRATCH) * n * sizeof(double))};
     if (!chain->trial || !chain->start || !chain->chosen || !chain->order || !chain->total) {
         jp_chain_free(chain);
         return NULL;
     }
     chain->direction = chain->total + n;
     chain->next_total = chain->direction + n;
+    chain->next_direction = chain->next_total + n;
+    chain->scratch = chain->next_direction + n;
     return chain;
 }
 
@@ -60,12 +63,9 @@ void jp_chain_promote(jp_chain *chain) {
     chain->chosen = old;
 }
 
-static void aim(jp_chain *chain, const double *total) {
-    int n = (int)chain->ensemble->dimension;
-    double length = sqrt(cblas_ddot(n, total, 1, total, 1));
-    for (int l = 0; l < n; l++) {
-        chain->direction[l] = length > 0 ? total[l] / length : 0;
-    }
+static void aim(jp_chain *chain, const jp_level *level, const double *total, double *direction) {
+    jp_aim(chain->ensemble, jp_trial_constraints(chain->trial), chain->order, level->held, total,
+           direction, chain->scratch);
 }
 
 static const double *constraint_at(const jp_chain *chain, size_t place) {
@@ -85,7 +85,7 @@ static void load(jp_chain *chain, const jp_level *level) {
     for (size_t i = 0; i < level->held + level->added; i++) {
         chain->order[i] = i;
     }
-    aim(chain, chain->total);
+    aim(chain, level, chain->total, chain->direction);
 }
 
 static void choose(jp_chain *chain, const jp_level *level) {
@@ -116,16 +116,17 @@ static void drop_one(jp_chain *chain, const jp_level *level, double weight, jp_r
     for (size_t l = 0; l < ensemble->dimension; l++) {
         chain->next_total[l] = chain->total[l] + (drawn[l] - dropped[l]);
     }
-    aim(chain, chain->next_total);
+    swap_places(chain, place, level->held);
+    aim(chain, level, chain->next_total, chain->next_direction);
     if (level->proposal.tilted &&
         weight < jp_random_uniform(random) *
                      jp_proposal_weight(ensemble, &level->proposal,
-                                        jp_profile_of(ensemble, chain->direction, dropped))) {
-        aim(chain, chain->total);
+                                        jp_profile_of(ensemble, chain->next_direction, dropped))) {
+        swap_places(chain, place, level->held);
         return;
     }
     memcpy(chain->total, chain->next_total, ensemble->dimension * sizeof(double));
-    swap_places(chain, place, level->held);
+    memcpy(chain->direction, chain->next_direction, ensemble->dimension * sizeof(double));
 }
 
 static double weigh_one(const jp_chain *chain, const jp_level *level, jp_tally *tally) {
@@ -139,12 +140,55 @@ static double weigh_one(const jp_chain *chain, const jp_level *level, jp_tally *
     return weight;
 }
 
+/* Adds a weight, and says whether its instance replaces the one chosen so far. */
+static bool wins_draw(jp_tally *tally, double weight, jp_random *random) {
+    tally->weight += weight;
+    tally->squares += weight * weight;
+    return jp_random_uniform(random) * tally->weight < weight;
+}
+
+static void choose_and_extend(jp_chain *chain, const jp_level *level, double margin,
+                              jp_random *random) {
+    size_t n = chain->ensemble->dimension;
+    memcpy(chain->chosen, jp_trial_solution(chain->trial), n * sizeof(double));
+    for (size_t i = 0; i < level->held + level->added; i++) {
+        double *constraint = chain->chosen + n + i * n;
+        if (i < level->held) {
+            memcpy(constraint, constraint_at(chain, i), n * sizeof(double));
+        } else {
+            jp_draw_clearing(chain->ensemble, chain->chosen, margin, random, constraint,
+                             chain->scratch);
+        }
+    }
+}
+
+/* Weighs the held constraints, for as many trials as have passed since the last time. */
+static void count_support(jp_chain *chain, const jp_level *level, size_t trials, jp_random *random,
+                          jp_tally *tally) {
+    size_t end = level->held + level->added;
+    for (size_t i = level->held; i < end; i++) { /* twice a held point never binds */
+        double *spare = jp_trial_edit(chain->trial, chain->order[i]);
+        const double *held = constraint_at(chain, 0);
+        for (size_t l = 0; l < chain->ensemble->dimension; l++) {
+            spare[l] = 2 * held[l];
+        }
+    }
+    jp_optimum best = jp_trial_optimise(chain->trial);
+    double chance = jp_clearing_chance(chain->ensemble, jp_trial_solution(chain->trial),
+                                       best.margin, chain->scratch);
+    double weight = (double)trials;
+    for (size_t count = level->held + 1; count <= end; count++) {
+        weight *= chance * (double)count / (double)(count - best.support);
+    }
+    if (wins_draw(tally, weight, random)) {
+        choose_and_extend(chain, level, best.margin, random);
+    }
+}
+
 static void record_success(jp_chain *chain, const jp_level *level, jp_random *random,
                            jp_tally *tally) {
     double weight = level->added == 1 ? weigh_one(chain, level, tally) : 1;
-    tally->weight += weight;
-    tally->squares += weight * weight;
-    if (jp_random_uniform(random) * tally->weight < weight) {
+    if (!level->by_support && wins_draw(tally, weight, random)) {
         choose(chain, level);
     }
     if (level->added == 1) {
@@ -178,6 +222,9 @@ jampa_status jp_chain_walk(jp_chain *chain, const jp_level *level, size_t trials
         }
         if (satisfied) {
             record_success(chain, level, random, tally);
+        }
+        if (level->by_support && ((trial + 1) % JP_TRIALS_A_COUNT == 0 || trial + 1 == trials)) {
+            count_support(chain, level, trial % JP_TRIALS_A_COUNT + 1, random, tally);
         }
     }
     return JAMPA_OK;

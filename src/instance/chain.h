@@ -5,7 +5,12 @@
  * new constraints, and if all can be satisfied together it drops as many at random. So each solve
  * both measures and moves. One of the successes starts the next level. The product of the levels'
  * means is an unbiased estimate, however short the chains (it is waste-free sequential Monte Carlo
- * with one ancestor). */
+ * with one ancestor).
+ *
+ * Successes are a noisy measure. Where jp_can_count_support, there is a far quieter one: any SAT
+ * instance of the next level is one of this level, plus constraints that clear its largest margin.
+ * So the chain only moves, and each instance weighs the chance of drawing such constraints, over
+ * the chance that those it has last in a random order are all outside its support. */
 #ifndef JP_CHAIN_H
 #define JP_CHAIN_H
 
@@ -17,7 +22,16 @@ typedef struct {
     size_t held;  /* constraints that are already there; with none, this is plain sampling */
     size_t added; /* 1 if the proposal is tilted */
     jp_proposal proposal;
+    bool by_support; /* tally->weight comes from the largest margin and its support */
 } jp_level;
+
+/* The support changes slowly, and finding it costs as much as a trial. */
+enum { JP_TRIALS_A_COUNT = 4 };
+
+/* The largest margin must be found exactly, and its support of up to N must fit in those held. */
+static inline bool jp_can_count_support(const jp_ensemble *ensemble, size_t held) {
+    return ensemble->margin >= 0 && ensemble->axes == 0 && held >= ensemble->dimension;
+}
 
 typedef struct {
     double trials;

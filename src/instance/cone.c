@@ -1,7 +1,7 @@
 #include "instance/cone.h"
 
 #include "instance/active.h"
-#include "instance/lanes.h"
+#include "numerics/lanes.h"
 #include "numerics/task.h"
 
 #include <math.h>
@@ -78,6 +78,7 @@ jampa_status jp_cone_solve(jp_cone *cone, const jp_cone_problem *problem, double
         return jp_fail(call, status, "rounding kept the projection on a cone from converging");
     }
     jp_active_weights(face, state, weights);
-    *maximum = state == JP_ACTIVE_UNBOUNDED || weights_are_a_ray(face) ? INFINITY : jp_active_objective(face);
+    *maximum = state == JP_ACTIVE_UNBOUNDED || weights_are_a_ray(face) ? INFINITY
+                                                                       : jp_active_objective(face);
     return status;
 }

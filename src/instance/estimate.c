@@ -20,6 +20,16 @@ static const double greatest_variance = 1.5;
 /* At a share of 1/4, a level this long is left with no success once in 1e8. */
 enum { LEAST_TRIALS = 64, LEAST_PLAIN_SAMPLES = 100, MOST_ROUNDS = 4 };
 
+/* A level measured by its support needs no success. Shorter ones would be mostly loading. */
+enum { LEAST_SUPPORT_TRIALS = 16 };
+
+/* The default number of samples takes about a second. A solve from nothing costs some 20 + N
+ * passes over the instance, and a step of a chain some 20, or all of that for balls. */
+static const double default_operations = 1e10;
+static const double row_overhead = 10, step_passes = 20, trial_overhead = 2e4;
+static const double search_cost = 30; /* at a negative margin, relative to that */
+static const double most_default_samples = 10000;
+
 typedef struct {
     const jp_plan *plan;
     size_t parts;
@@ -59,7 +69,9 @@ static jampa_status sample_plainly(jp_workshop *shop, const jp_plan *plan, size_
 static size_t trials_at(const schedule *own, const jp_level *level) {
     size_t fewer = own->trials / (1 + own->plan->count / 4);
     bool is_whole = level->held == 0 && level->added > 1;
-    return !is_whole ? own->trials : fewer > LEAST_TRIALS / 2 ? fewer : LEAST_TRIALS / 2;
+    size_t trials = is_whole ? fewer : own->trials;
+    size_t least = level->by_support ? 0 : is_whole ? LEAST_TRIALS / 2 : LEAST_TRIALS;
+    return trials > least ? trials : least;
 }
 
 typedef struct {
@@ -116,7 +128,7 @@ static jampa_status split(jp_workshop *shop, const jp_plan *plan, size_t samples
                           jampa_simulate_result *result, jampa_call *call) {
     /* Successive trials share most of their constraints, which multiplies the variance about so. */
     double correlation = 2 + sqrt((double)shop->ensemble->dimension) / 3;
-    double needed = fmax(LEAST_TRIALS, correlation * plan->variance / wanted_variance);
+    double needed = fmax(LEAST_SUPPORT_TRIALS, correlation * plan->variance / wanted_variance);
     for (int round = 0; round < MOST_ROUNDS; round++) {
         double parts =
             fmin(fmax(floor((double)samples / (2 * needed)), LEAST_REPLICAS), MOST_REPLICAS);
@@ -139,6 +151,14 @@ static jampa_status split(jp_workshop *shop, const jp_plan *plan, size_t samples
         (long long)result->samples);
 }
 
+static size_t default_samples(const jp_ensemble *ensemble, const jp_plan *plan) {
+    double pass = (double)ensemble->constraints * ((double)ensemble->width + row_overhead);
+    bool afresh = plan->count == 1 || ensemble->axes > 0;
+    double passes = step_passes + (afresh ? (double)ensemble->dimension : 0);
+    double trial = (trial_overhead + pass * passes) * (ensemble->margin < 0 ? search_cost : 1);
+    return (size_t)fmin(default_operations / (trial * (double)plan->count), most_default_samples);
+}
+
 jampa_status jp_estimate_psat(const jp_ensemble *ensemble, size_t samples, jp_team *team,
                               jampa_simulate_result *result, jampa_call *call) {
     jp_workshop shop = {ensemble, team, 0};
@@ -146,6 +166,7 @@ jampa_status jp_estimate_psat(const jp_ensemble *ensemble, size_t samples, jp_te
     jampa_status status = jp_make_plan(&shop, &plan, call);
     if (status == JAMPA_OK) {
         bool plain = plan.count == 1 && !plan.levels[0].proposal.tilted;
+        samples = samples ? samples : default_samples(ensemble, &plan);
         result->levels = (int)plan.count;
         status = (plain ? sample_plainly : split)(&shop, &plan, samples, result, call);
     }

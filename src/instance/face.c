@@ -1,6 +1,6 @@
 #include "instance/face.h"
 
-#include "instance/lanes.h"
+#include "numerics/lanes.h"
 #include "numerics/simd.h"
 #include "numerics/task.h"
 
@@ -57,14 +57,6 @@ void jp_face_release(jp_face *face) {
     free(face->order);
     free(face->slack);
     *face = (jp_face){0};
-}
-
-void jp_face_copy(jp_face *to, const jp_face *from) {
-    to->problem.count = from->problem.count;
-    to->size = from->size;
-    memcpy(to->order, from->order, from->problem.count * sizeof *to->order);
-    memcpy(to->slack, from->slack, (VECTORS + from->size) * from->stride * sizeof(double));
-    memcpy(to->basis, from->basis, from->size * from->basis_stride * sizeof(double));
 }
 
 JP_INLINE double *row_of(const jp_face *face, size_t row) {

@@ -54,7 +54,6 @@ typedef struct {
  */
 bool jp_face_init(jp_face *face, size_t capacity, size_t max_size, size_t dimension);
 void jp_face_release(jp_face *face);
-void jp_face_copy(jp_face *to, const jp_face *from); /* all but the problem */
 
 /* Starts on the empty face. With `start` (weights by index), takes in the points of positive
  * weight, heaviest first, and leaves out those that depend on the ones before. */

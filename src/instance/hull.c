@@ -3,7 +3,7 @@
 #include "instance/hull.h"
 
 #include "instance/active.h"
-#include "instance/lanes.h"
+#include "numerics/lanes.h"
 #include "numerics/simd.h"
 
 #include <cblas.h>
@@ -59,14 +59,6 @@ void jp_hull_clear(jp_hull *hull) {
     hull->state = JP_ACTIVE_MOVING;
 }
 
-void jp_hull_copy(jp_hull *to, const jp_hull *from) {
-    const jp_face *face = &from->face;
-    jp_face_copy(&to->face, face);
-    memcpy(to->extent, from->extent,
-           (face->basis_stride + face->problem.count * face->dimension) * sizeof(double));
-    to->state = from->state;
-}
-
 void jp_hull_set(jp_hull *hull, size_t index, const double *pattern) {
     jp_face *face = &hull->face;
     size_t position = jp_face_position(face, index);
@@ -85,6 +77,10 @@ void jp_hull_set(jp_hull *hull, size_t index, const double *pattern) {
 
 size_t jp_hull_count(const jp_hull *hull) {
     return hull->face.problem.count;
+}
+
+size_t jp_hull_support(const jp_hull *hull) {
+    return hull->face.size;
 }
 
 const double *jp_hull_patterns(const jp_hull *hull) {

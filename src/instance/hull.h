@@ -21,9 +21,6 @@ void jp_hull_free(jp_hull *hull);
 /* Empties the set. Later results do not depend on what came before. */
 void jp_hull_clear(jp_hull *hull);
 
-/* Both sets must have been made with the same sizes. */
-void jp_hull_copy(jp_hull *to, const jp_hull *from);
-
 /* Copies a pattern in. An index equal to the count appends; a smaller one replaces. */
 void jp_hull_set(jp_hull *hull, size_t index, const double *pattern);
 size_t jp_hull_count(const jp_hull *hull);
@@ -32,6 +29,9 @@ const double *jp_hull_patterns(const jp_hull *hull); /* count × dimension */
 /* Works until lower > goal (SAT) or upper ≤ goal (UNSAT), or until the bounds meet. A goal of NaN
  * asks for the margin itself. For margins below 0 see instance/overlap.h. */
 jp_bounds jp_hull_solve(jp_hull *hull, double goal);
+
+/* After a solve for the margin itself: how many patterns hold it up. */
+size_t jp_hull_support(const jp_hull *hull);
 
 /* After a solve: the unit vector that attains its lower bound, and the weights (one a pattern, of
  * sum 1) of the point of the hull that attains its upper bound. */

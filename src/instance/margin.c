@@ -6,7 +6,7 @@
 #include "instance/overlap.h"
 #include "instance/polyhedron.h"
 #include "instance/support_guess.h"
-#include "numerics/task.h"
+#include "numerics/rows.h"
 
 #include <cblas.h>
 #include <float.h>
@@ -218,25 +218,22 @@ static jampa_status check(const jampa_data *data, const jampa_margin_options *op
     return JAMPA_OK;
 }
 
+static jampa_status check_row(size_t index, void *data, jampa_status **status, jampa_call *call) {
+    const sweep *job = data;
+    job->results[index] =
+        (jampa_margin_result){.margin = NAN, .lower = NAN, .upper = NAN, .intercept = NAN};
+    *status = &job->results[index].status;
+    jampa_status shape = jp_data_check_shape(job->data, call);
+    return shape ? shape : check(job->data, &job->options[index], call);
+}
+
 jampa_status jampa_margin_sweep(const jampa_data *data, size_t count,
                                 const jampa_margin_options *options, jampa_margin_result *results,
                                 const jampa_margin_vectors *vectors, jampa_call *call) {
     if (count > 0 && (!options || !results)) {
         return jp_fail(call, JAMPA_BAD_INPUT, "the options and the results must not be null");
     }
-    jampa_status status = jp_data_check_shape(data, call);
-    for (size_t i = 0; i < count && status == JAMPA_OK; i++) {
-        status = check(data, &options[i], call);
-    }
-    for (size_t i = 0; i < count; i++) {
-        results[i] = (jampa_margin_result){.margin = NAN,
-                                           .lower = NAN,
-                                           .upper = NAN,
-                                           .intercept = NAN,
-                                           .status = status == JAMPA_OK ? JAMPA_CANCELLED : status};
-    }
-    sweep job = {data, options, results, vectors};
-    return status == JAMPA_OK ? jp_for_each(count, solve_one, &job, call) : status;
+    return jp_sweep(count, check_row, solve_one, &(sweep){data, options, results, vectors}, call);
 }
 
 jampa_status jampa_margin(const jampa_data *data, const jampa_margin_options *options,

@@ -19,6 +19,9 @@ static const double greatest_share = 0.8;
 /* A tilted level is fitted to at least this many successes, counted by weight. */
 static const double enough_successes = 10;
 
+/* A support is remembered for about this many times as many trials as a success. */
+static const double support_memory = 6;
+
 typedef struct {
     jp_workshop *shop;
     const jp_ensemble *ensemble;
@@ -65,7 +68,7 @@ static jp_proposal fitted(const pilot *own, const jp_level *level, const jp_tall
 static jp_level adjusted(const pilot *own, jp_level level, const jp_tally *tally) {
     double share = tally->weight / tally->trials;
     if (level.added > 1 || share >= least_share) {
-        return (jp_level){level.held, better_batch(own, &level, share), {0}};
+        return (jp_level){.held = level.held, .added = better_batch(own, &level, share)};
     }
     level.proposal = tally->weight > 0
                          ? fitted(own, &level, tally)
@@ -105,9 +108,23 @@ static jampa_status settle(pilot *own, jp_chain *chain, jp_level *level, jp_tall
         level->held + 1);
 }
 
+/* Adds a level to the plan, with the variance of its weights. */
+static jampa_status keep_level(pilot *own, jp_chain *chain, jp_level level, jp_tally tally,
+                               jampa_call *call) {
+    jp_plan *plan = own->plan;
+    level.by_support = jp_can_count_support(own->ensemble, level.held);
+    plan->levels[plan->count++] = level;
+    if (!level.by_support) {
+        plan->variance += tally.trials / successes(&tally) - 1;
+        return JAMPA_OK;
+    }
+    jampa_status status = jp_chain_walk(chain, &level, PILOT_TRIALS, &own->random, &tally, call);
+    plan->variance += support_memory * (tally.trials / JP_TRIALS_A_COUNT / successes(&tally) - 1);
+    return status;
+}
+
 /* `first` is a number of constraints that about half the instances can take. */
 static jampa_status lay_levels(pilot *own, size_t first, jampa_call *call) {
-    jp_plan *plan = own->plan;
     size_t constraints = own->ensemble->constraints;
     jp_chain *chain = jp_chain_new(own->ensemble);
     jampa_status status = chain ? JAMPA_OK : JAMPA_NO_MEMORY;
@@ -116,12 +133,11 @@ static jampa_status lay_levels(pilot *own, size_t first, jampa_call *call) {
         jp_tally tally;
         status = settle(own, chain, &level, &tally, call);
         if (status == JAMPA_OK) {
-            jp_chain_promote(chain);
             /* A tilt is taken as the pilot's successes suggest, unless it would then be dropped. */
             jp_level next = adjusted(own, level, &tally);
-            plan->levels[plan->count++] =
-                level.proposal.tilted && next.proposal.tilted ? next : level;
-            plan->variance += tally.trials / successes(&tally) - 1;
+            jp_level kept = level.proposal.tilted && next.proposal.tilted ? next : level;
+            status = keep_level(own, chain, kept, tally, call);
+            jp_chain_promote(chain);
             size_t held = level.held + level.added;
             level = level.held > 0 ? next : (jp_level){.added = 1 + held / 16};
             level.held = held;

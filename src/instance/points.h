@@ -3,7 +3,7 @@
 #ifndef JP_POINTS_H
 #define JP_POINTS_H
 
-#include "instance/twofold.h"
+#include "numerics/twofold.h"
 
 #include <float.h>
 #include <jampa/margin.h>

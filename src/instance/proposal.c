@@ -3,6 +3,8 @@
 #include <cblas.h>
 #include <math.h>
 
+enum { ORDINARY_EVERY = 8 };
+
 static void set_field(size_t n, const double *direction, double scale, double shift, double *row) {
     double field = cblas_ddot((int)n, row, 1, direction, 1);
     cblas_daxpy((int)n, (scale - 1) * field + shift, direction, 1, row, 1);
@@ -12,7 +14,7 @@ void jp_propose(const jp_ensemble *ensemble, const jp_proposal *proposal, const 
                 jp_random *random, double *constraint) {
     size_t n = ensemble->dimension;
     jp_random_normals(random, ensemble->width, constraint);
-    if (!proposal->tilted || jp_random_bits(random) % 2) {
+    if (!proposal->tilted || jp_random_bits(random) % ORDINARY_EVERY == 0) {
         return;
     }
     cblas_dscal((int)n, proposal->stretch, constraint, 1);
@@ -34,6 +36,30 @@ jp_profile jp_profile_of(const jp_ensemble *ensemble, const double *direction,
     return profile;
 }
 
+/* A point's overlap with the direction is its normals' overlap with `axis`, times what is returned.
+ */
+static double field_axis(const jp_ensemble *ensemble, const double *direction, double *axis) {
+    int n = (int)ensemble->dimension;
+    for (int l = 0; l < n; l++) {
+        axis[l] = direction[l] * (ensemble->scales ? ensemble->scales[l] : 1);
+    }
+    double deviation = cblas_dnrm2(n, axis, 1);
+    cblas_dscal(n, 1 / deviation, axis, 1);
+    return deviation;
+}
+
+double jp_clearing_chance(const jp_ensemble *ensemble, const double *direction, double margin,
+                          double *scratch) {
+    return erfc(M_SQRT1_2 * margin / field_axis(ensemble, direction, scratch)) / 2;
+}
+
+void jp_draw_clearing(const jp_ensemble *ensemble, const double *direction, double margin,
+                      jp_random *random, double *constraint, double *scratch) {
+    double least = margin / field_axis(ensemble, direction, scratch);
+    jp_random_normals(random, ensemble->width, constraint);
+    set_field(ensemble->dimension, scratch, 0, jp_random_tail(random, least), constraint);
+}
+
 double jp_proposal_weight(const jp_ensemble *ensemble, const jp_proposal *proposal,
                           jp_profile profile) {
     double offset = profile.field - proposal->shift;
@@ -43,7 +69,7 @@ double jp_proposal_weight(const jp_ensemble *ensemble, const jp_proposal *propos
     double log_ratio = (ordinary - tilted) / 2 -
                        (double)ensemble->dimension * log(proposal->stretch) -
                        (double)ensemble->axes * log(proposal->squeeze);
-    return 2 / (1 + exp(log_ratio));
+    return ORDINARY_EVERY / (1 + (ORDINARY_EVERY - 1) * exp(log_ratio));
 }
 
 jp_proposal jp_proposal_fit(const jp_ensemble *ensemble, jp_profile mean, bool directed) {

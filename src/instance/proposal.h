@@ -1,6 +1,6 @@
 /* Drawing a constraint that is likelier than usual to leave an instance SAT.
  *
- * Half the draws are ordinary, which keeps every weight below 2. In the others the centre is
+ * One draw in eight is ordinary, which keeps every weight below 8. In the others the centre is
  * stretched and then shifted along a direction, and the axes are squeezed along it. */
 #ifndef JP_PROPOSAL_H
 #define JP_PROPOSAL_H
@@ -28,6 +28,13 @@ void jp_propose(const jp_ensemble *ensemble, const jp_proposal *proposal, const 
 
 jp_profile jp_profile_of(const jp_ensemble *ensemble, const double *direction,
                          const double *constraint);
+
+/* The probability that a point clears `margin` along a unit direction, and a draw of one that does.
+ * The margin is positive. `scratch` holds a point. */
+double jp_clearing_chance(const jp_ensemble *ensemble, const double *direction, double margin,
+                          double *scratch);
+void jp_draw_clearing(const jp_ensemble *ensemble, const double *direction, double margin,
+                      jp_random *random, double *constraint, double *scratch);
 
 /* The ordinary density over the proposal's. */
 double jp_proposal_weight(const jp_ensemble *ensemble, const jp_proposal *proposal,

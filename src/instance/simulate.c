@@ -4,6 +4,7 @@
 #include "instance/estimate.h"
 #include "instance/trial.h"
 #include "models/finite.h"
+#include "numerics/rows.h"
 #include "numerics/stages.h"
 
 #include <gsl/gsl_sort.h>
@@ -18,11 +19,6 @@ static const double max_samples = 1e12;
 
 /* The work grows as the square of log P. */
 static const double least_log_psat = -700;
-
-/* The default: about a second's solving, at M·N² operations an instance, within these limits. */
-static const double default_operations = 1e10;
-static const double search_cost = 30; /* at a negative margin, relative to that */
-static const double most_default_samples = 10000;
 
 jampa_simulate_options jampa_simulate_defaults(void) {
     jampa_finite_psat_options law = jampa_finite_psat_defaults();
@@ -157,12 +153,8 @@ static jampa_status measure(const jampa_simulate_options *options, jp_team *team
         result->method = JAMPA_METHOD_EXACT;
         return JAMPA_OK;
     }
-    double affordable = default_operations / (options->margin < 0 ? search_cost : 1) /
-                        (double)(ensemble.constraints * ensemble.width * ensemble.dimension);
-    size_t samples = options->samples ? (size_t)options->samples
-                                      : (size_t)fmin(affordable, most_default_samples);
     result->method = jp_trial_is_exact(&ensemble) ? JAMPA_METHOD_SAMPLED : JAMPA_METHOD_LOWER_BOUND;
-    return jp_estimate_psat(&ensemble, samples, team, result, call);
+    return jp_estimate_psat(&ensemble, (size_t)options->samples, team, result, call);
 }
 
 typedef struct {
@@ -191,24 +183,20 @@ static jampa_status add_estimate(size_t index, int worker, void *data, jampa_cal
     return measure(own->options, own->team, own->result, call);
 }
 
-static jampa_status check_rows(size_t count, const jampa_simulate_options *options,
-                               jampa_simulate_result *results, jampa_call *call) {
-    jampa_status worst = JAMPA_OK;
-    for (size_t i = count; i-- > 0;) { /* backwards, to end on the first bad row's message */
-        results[i] = (jampa_simulate_result){
-            .alpha = NAN, .log_psat = NAN, .std_error = NAN, .theory = NAN, .theory_error = NAN};
-        jampa_status status = check(&options[i], &results[i].constraints, call);
-        results[i].status = status ? status : JAMPA_CANCELLED;
-        worst = jp_worse(worst, status);
-    }
-    return worst;
+static jampa_status check_row(size_t index, void *data, jampa_status **status, jampa_call *call) {
+    const row *first = data;
+    jampa_simulate_result *result = &first->result[index];
+    *result = (jampa_simulate_result){
+        .alpha = NAN, .log_psat = NAN, .std_error = NAN, .theory = NAN, .theory_error = NAN};
+    *status = &result->status;
+    return check(&first->options[index], &result->constraints, call);
 }
 
 /* A row has work for every thread, so rows go one after another. */
 static jampa_status run_rows(size_t count, const jampa_simulate_options *options,
                              const jampa_team *members, jampa_simulate_result *results,
                              jampa_call *call) {
-    jampa_status status = check_rows(count, options, results, call);
+    jampa_status status = jp_check_rows(count, check_row, &(row){options, NULL, results}, call);
     jp_team team = {members, false};
     jp_stages stages = {.call = call, .total = (double)count};
     for (size_t i = 0; i < count && jp_has_result(status); i++) {

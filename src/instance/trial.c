@@ -4,8 +4,8 @@
 #include "instance/trial.h"
 
 #include "instance/hull.h"
-#include "instance/lanes.h"
 #include "instance/overlap.h"
+#include "numerics/lanes.h"
 #include "numerics/simd.h"
 
 #include <math.h>
@@ -181,7 +181,35 @@ static bool still_solved(jp_trial *trial) {
     return trial->solved;
 }
 
+/* A point shorter than −margin holds in every direction. Where most are, only the rest are sent. */
+static bool most_are_idle(const jp_ensemble *ensemble) {
+    size_t n = ensemble->dimension;
+    double usual =
+        ensemble->scales ? jp_lanes_dot(n, ensemble->scales, ensemble->scales) : (double)n;
+    return ensemble->margin < -sqrt(usual);
+}
+
+JP_VECTORISED static void send_long_points(jp_trial *trial) {
+    const jp_ensemble *ensemble = trial->ensemble;
+    size_t n = ensemble->dimension;
+    jp_hull_clear(trial->hull);
+    for (size_t i = 0; i < trial->count; i++) {
+        const double *point = trial->constraints + i * n;
+        if (ensemble->scales) {
+            worst_point(trial, i, NULL);
+            point = trial->point;
+        }
+        if (jp_lanes_dot(n, point, point) >= ensemble->margin * ensemble->margin) {
+            jp_hull_set(trial->hull, jp_hull_count(trial->hull), point);
+        }
+    }
+}
+
 static void send_points(jp_trial *trial) {
+    if (most_are_idle(trial->ensemble)) {
+        send_long_points(trial);
+        return;
+    }
     if (trial->unsent.count > AFRESH_FROM * trial->ensemble->dimension) {
         jp_hull_clear(trial->hull);
         index_set_empty(&trial->unsent);
@@ -272,6 +300,16 @@ static jampa_status solve_balls(jp_trial *trial, uint64_t seed, const double *st
     }
     *found = false;
     return JAMPA_OK;
+}
+
+jp_optimum jp_trial_optimise(jp_trial *trial) {
+    send_points(trial);
+    index_set_empty(&trial->unsent);
+    index_set_empty(&trial->unchecked);
+    double margin = jp_hull_solve(trial->hull, NAN).upper;
+    jp_hull_direction(trial->hull, trial->solution);
+    trial->solved = true;
+    return (jp_optimum){margin, jp_hull_support(trial->hull)};
 }
 
 jampa_status jp_trial_decide(jp_trial *trial, uint64_t seed, bool *satisfied, jampa_call *call) {

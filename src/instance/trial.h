@@ -26,6 +26,14 @@ const double *jp_trial_solution(const jp_trial *trial);    /* after a SAT answer
 /* SAT always comes with a solution. `seed` is for the search at a negative margin. */
 jampa_status jp_trial_decide(jp_trial *trial, uint64_t seed, bool *satisfied, jampa_call *call);
 
+typedef struct {
+    double margin;
+    size_t support; /* the constraints that hold it up */
+} jp_optimum;
+
+/* For points that are SAT at a margin of 0 or more. The best direction becomes the solution. */
+jp_optimum jp_trial_optimise(jp_trial *trial);
+
 /* Whether UNSAT is always right too. */
 bool jp_trial_is_exact(const jp_ensemble *ensemble);
 

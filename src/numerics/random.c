@@ -76,8 +76,7 @@ static inline double next_normal(jp_random *random) {
             return x;
         }
         if (strip == 0) {
-            gsl_rng generator = jp_random_for_gsl(random);
-            return copysign(gsl_ran_ugaussian_tail(&generator, TAIL_START), x);
+            return copysign(jp_random_tail(random, TAIL_START), x);
         }
         if (under_density(random, strip, x)) {
             return x;
@@ -93,6 +92,11 @@ void jp_random_normals(jp_random *random, size_t count, double *normals) {
     for (size_t i = 0; i < count; i++) {
         normals[i] = next_normal(random);
     }
+}
+
+double jp_random_tail(jp_random *random, double least) {
+    gsl_rng generator = jp_random_for_gsl(random);
+    return gsl_ran_ugaussian_tail(&generator, least);
 }
 
 double jp_random_chi_square(jp_random *random, double freedom) {

@@ -24,6 +24,7 @@ double jp_random_uniform(jp_random *random);                 /* in (0, 1), never
 uint64_t jp_random_below(jp_random *random, uint64_t bound); /* unbiased; bound > 0 */
 double jp_random_normal(jp_random *random);
 void jp_random_normals(jp_random *random, size_t count, double *normals);
+double jp_random_tail(jp_random *random, double least);         /* a normal above least > 0 */
 double jp_random_chi_square(jp_random *random, double freedom); /* freedom > 0 */
 
 /* Puts `count` items of `size` bytes in a uniformly random order. */

@@ -84,7 +84,8 @@ TEST(inseparable_points_give_an_infinite_maximum_and_a_ray) {
         jp_random_normals(&random, (size_t)MANY * WIDE, wide);
         jp_cloud cloud = {MANY, WIDE, WIDE, wide, gram};
         jp_cloud_update_gram(&cloud, 0, 1, 0, WIDE);
-        jp_cone_problem problem = {MANY, gram, ones, signs, seed % 2, seed % 4 > 1 ? ones : NULL, 0};
+        jp_cone_problem problem = {MANY, gram, ones, signs, seed % 2, seed % 4 > 1 ? ones : NULL,
+                                   0};
         double maximum = 0;
         assert_int_equal(jp_cone_solve(cone, &problem, weights, &maximum, NULL), JAMPA_OK);
         assert_true(isinf(maximum));

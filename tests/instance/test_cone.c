@@ -104,10 +104,8 @@ TEST(a_hull_keeps_true_bounds_through_many_changes) {
     for (int dimension = 1; dimension <= 22; dimension += 3) {
         jp_random random = jp_random_stream(2, 0, dimension);
         size_t capacity = 2 * (size_t)dimension + 1;
-        jp_hull *hulls[] = {jp_hull_new(capacity, dimension), jp_hull_new(capacity, dimension)};
+        jp_hull *hull = jp_hull_new(capacity, dimension);
         for (size_t change = 0; change < 4000; change++) {
-            jp_hull *hull = hulls[change % 2];
-            jp_hull_copy(hull, hulls[1 - change % 2]);
             jp_random_normals(&random, dimension, target);
             jp_hull_set(hull, change < capacity ? change : jp_random_below(&random, capacity),
                         target);
@@ -117,8 +115,7 @@ TEST(a_hull_keeps_true_bounds_through_many_changes) {
             assert_true(bounds.lower > goal || bounds.upper <= goal || bounds.upper == 0 ||
                         bounds.upper - bounds.lower < 1e-11);
         }
-        jp_hull_free(hulls[0]);
-        jp_hull_free(hulls[1]);
+        jp_hull_free(hull);
     }
 }
 

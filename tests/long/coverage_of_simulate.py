@@ -10,12 +10,18 @@ import subprocess
 import sys
 
 # Margin, size, constraints, seeds.
-CASES = [(0.5, 10, 9, 400), (0.5, 10, 30, 300), (0.5, 4, 67, 200), (3, 20, 17, 100)]
+CASES = [
+    (0.5, 10, 9, 400),
+    (0.5, 10, 30, 300),
+    (0.5, 4, 67, 200),
+    (3, 20, 17, 100),
+    (0, 10, 150, 100),
+]
 
 
 def covers(program, margin, size, constraints, seeds):
     words = f"--margin {margin} --size {size} --constraints {constraints} --seed 1:{seeds}:1"
-    command = [program, "simulate", *words.split(), "--samples", "1000", "--format", "json"]
+    command = [program, "simulate", *words.split(), "--samples", "500", "--format", "json"]
     rows = json.loads(subprocess.check_output(command))
     scores = [(row["log_psat"] - row["theory"]) / row["std_error"] for row in rows]
     one, two = (statistics.mean(abs(score) < width for score in scores) for width in (1, 2))

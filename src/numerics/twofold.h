@@ -3,7 +3,7 @@
 #ifndef JP_TWOFOLD_H
 #define JP_TWOFOLD_H
 
-#include "instance/lanes.h"
+#include "numerics/lanes.h"
 
 #include <math.h>
 
