@@ -1,6 +1,7 @@
 """What the areas share: timing the command and its peers, and the lines of the page."""
 
 import json
+import multiprocessing
 import os
 import subprocess
 import sys
@@ -8,13 +9,33 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 ROOT = Path(__file__).resolve().parents[1]
 
 # A job is repeated for about this long, and its fastest run counts.
 BUDGET_SECONDS = 1.0
 MOST_RUNS = 200
+
+Result = TypeVar("Result")
+
+
+class Over(float):
+    """The seconds after which a job was stopped."""
+
+
+def within(seconds: float, job: Callable[[], Result]) -> Result | None:
+    """The job's result, from a child process; None if it takes longer."""
+    context = multiprocessing.get_context("fork")
+    receiver, sender = context.Pipe(duplex=False)
+    child = context.Process(target=lambda: sender.send(job()))
+    child.start()
+    sender.close()
+    try:
+        return receiver.recv() if receiver.poll(seconds) else None
+    finally:
+        child.kill()
+        child.join()
 
 
 @dataclass
@@ -55,9 +76,9 @@ def faster(job: str, ours: float, peer: str, theirs: float | None, least: float 
         return Line(job, duration(ours), f"{peer}: not measured", "", target)
     ratio = theirs / ours
     met = None if least is None else ratio >= least
-    return Line(
-        job, duration(ours), f"{peer}: {duration(theirs)}", f"{times(ratio)} faster", target, met
-    )
+    more = "more than " if isinstance(theirs, Over) else ""
+    verdict = f"{more}{times(ratio)} faster" if more or ratio >= 1 else f"{times(1 / ratio)} slower"
+    return Line(job, duration(ours), f"{peer}: {more}{duration(theirs)}", verdict, target, met)
 
 
 def costs(job: str, ours: float, other: str, theirs: float, most: float) -> Line:

@@ -8,6 +8,7 @@ import platform
 import re
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 from bench import areas
@@ -64,11 +65,12 @@ def main() -> None:
     known = [module.name for module in pkgutil.iter_modules(areas.__path__)]
     arguments = read_arguments(known)
     sections: list[Section] = []
+    start = time.monotonic()
     with tempfile.TemporaryDirectory() as scratch:
         program = arguments.program.resolve()
         bench = Bench(program, arguments.baseline, Path(scratch), arguments.cpu_time)
         for name in arguments.areas or known:
-            print(f"measuring {name}", file=sys.stderr)
+            print(f"measuring {name}, {time.monotonic() - start:.0f} s in", file=sys.stderr)
             sections.append(importlib.import_module(f"bench.areas.{name}").measure(bench))
             print(markdown(sections[-1]), flush=True)
     if not arguments.areas and not arguments.cpu_time:

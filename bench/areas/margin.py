@@ -3,22 +3,24 @@
 import math
 import subprocess
 from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
-from bench.harness import ROOT, Bench, Line, Section, faster, under
+from bench.harness import BUDGET_SECONDS, ROOT, Bench, Line, Over, Section, faster, under, within
 from bench.margin_peers import PEERS, Matrix
 
-QUICK = ("SciPy's NNLS", "DAQP")
+QUICK = ("DAQP", "SciPy's NNLS")
+PATIENCE_SECONDS = 20
 
-METHOD = """
+METHOD = f"""
 Patterns are Gaussian, rows × features, through the origin. Tall ones are labelled by a random
 plane. Each line names the fastest of cvxopt, SciPy's NNLS and DAQP whose answer agrees with ours
-to 10⁻⁹; cvxopt is let off with 10⁻⁵. Peers that would take minutes are left out: cvxopt on the
-tall, wide and overlapping inputs, and NNLS on the largest. "Call" lines time the library call
-alone. The peers only tell that overlapping data is not separable, which is `--effort 0`; the
-default goes on to search for the negative margin, and has no target.
+to 10⁻⁹; cvxopt is let off with 10⁻⁵. A peer is stopped after {PATIENCE_SECONDS} s. Those that would
+take minutes are left out: cvxopt on the tall, wide and overlapping inputs, and NNLS on the largest.
+"Call" lines time the library call alone. The peers only tell that overlapping data is not
+separable, which is `--effort 0`; the default goes on to search for the negative margin.
 """
 
 
@@ -32,16 +34,24 @@ def separable(rows: int, columns: int) -> Matrix:
     return patterns
 
 
+def time_peer(bench: Bench, name: str, patterns: Matrix) -> tuple[float, float]:
+    answers: list[float] = []
+    return bench.call(lambda: answers.append(PEERS[name](patterns))), answers[0]
+
+
 def fastest_peer(
     bench: Bench, patterns: Matrix, margin: float, names: Iterable[str]
 ) -> tuple[str, float]:
-    seconds = {}
+    """A peer is stopped once it cannot be the fastest. If all are, the seconds are `Over`."""
+    seconds: dict[str, float] = {}
     for name in names:
-        answers: list[float] = []
-        taken = bench.call(lambda: answers.append(PEERS[name](patterns)))  # noqa: B023
+        patience = min([PATIENCE_SECONDS, *(2 * (t + BUDGET_SECONDS) for t in seconds.values())])
+        outcome = within(patience, partial(time_peer, bench, name, patterns))
         tolerance = 1e-5 if name == "cvxopt" else 1e-9
-        if math.isclose(answers[0], max(margin, 0), rel_tol=tolerance, abs_tol=1e-13):
-            seconds[name] = taken
+        if outcome is None:
+            seconds[name] = Over(patience)
+        elif math.isclose(outcome[1], max(margin, 0), rel_tol=tolerance, abs_tol=1e-13):
+            seconds[name] = outcome[0]
     if not seconds:
         raise RuntimeError(f"no peer agrees with a margin of {margin} on {patterns.shape}")
     return min(seconds.items(), key=lambda item: item[1])
@@ -72,7 +82,7 @@ def calls(
     job = f"Call, {kind}, {rows:,} × {columns:,}"
     lines = [faster(job, seconds, *peer, 1)]
     if margin <= 0:
-        lines.append(faster("The same with the negative margin", ours(1)[0], *peer, None))
+        lines.append(faster("The same with the negative margin", ours(1)[0], *peer, 1))
     return lines
 
 
@@ -82,7 +92,7 @@ def command(bench: Bench, patterns: Matrix, names: Iterable[str], least: float) 
     np.savez(path, X=patterns * (2.0 * labels - 1)[:, None], y=labels)
     job = ("margin", path, "--no-intercept")
     name, theirs = fastest_peer(bench, patterns, bench.rows(*job)[0]["margin"], names)
-    theirs += bench.call(lambda: np.load(path)["X"])
+    theirs = type(theirs)(theirs + bench.call(lambda: np.load(path)["X"]))
     title = "`margin` on an NPZ file, {:,} × {:,}".format(*patterns.shape)
     return [
         faster(title, bench.seconds(*job), f"NumPy and {name}", theirs, least),

@@ -59,10 +59,10 @@ def sweep(bench: Bench) -> list[Line]:
     job = ("threshold", "--margin", SWEEP)
     margins = [row["margin"] for row in bench.rows(*job)]
     singles = sum(bench.seconds("threshold", "--margin", margin, runs=2) for margin in margins)
-    one = bench.seconds(*job, runs=3)
+    one = bench.seconds(*job, runs=5)
     lines = [costs("A sweep of 100 thresholds", one, "100 single runs", singles, 0.5)]
     if not bench.cpu_time:
-        two = bench.seconds(*job, threads=2, runs=3)
+        two = bench.seconds(*job, threads=2, runs=5)
         lines.append(faster("The same on two threads", two, "one thread", one, 1.7))
     return lines
 
