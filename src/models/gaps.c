@@ -2,6 +2,7 @@
 #include "models/jamming.h"
 #include "models/perceptron.h"
 #include "models/perceptron_stepped.h"
+#include "models/perceptron_symmetric.h"
 #include "numerics/rows.h"
 #include "parisi/accuracy.h"
 
@@ -35,37 +36,54 @@ static jampa_status check(const jampa_gaps_options *options, jampa_call *call) {
                : jp_check_accuracy(JAMPA_ANSATZ_JAMMED, options->steps, JP_DEFAULT_TOLERANCE, call);
 }
 
-static jampa_status find_solution(const jampa_gaps_options *options, work *w, double *alpha,
-                                  jampa_call *call) {
-    w->solution.margin = options->margin;
-    int steps = options->margin < 0 ? options->steps : 0;
-    w->in_limit = steps == JAMPA_STEPS_FULL;
-    jp_question question = jp_perceptron_question(&w->solution.margin, NAN, steps);
+/* Sets the steps for this load, or for the threshold if it is NaN, and gives their value. */
+static jampa_status solve_at(double alpha, int steps, work *w, double *value, jampa_call *call) {
+    double margin = w->solution.margin;
+    jp_question question = jp_perceptron_question(&w->solution.margin, alpha, steps);
+    w->solution.problem = (jp_problem){.model = question.model, .load = alpha, .depth = law_depth};
+    if (steps == 0) {
+        jp_symmetric flat = isnan(alpha) ? jp_perceptron_symmetric_threshold(margin, true)
+                                         : jp_perceptron_symmetric_rate(margin, alpha);
+        w->solution.steps = jp_flat_start(&question.model, flat.s);
+        w->doubt = 1e-10 + flat.t_error;
+        *value = flat.value;
+        return JAMPA_OK;
+    }
     question.detailed = !w->in_limit;
     jp_answer answer;
     jampa_status status = jp_solve(&question, &answer, call);
     if (!jp_has_result(status)) {
         return status;
     }
-    *alpha = isnan(options->alpha) ? answer.value : options->alpha;
-    double excess = *alpha / answer.value - 1;
+    w->solution.steps = answer.steps;
+    double rounding = isnan(alpha) ? 0 : jp_rounding_of_s(&answer);
+    w->doubt = 1e-10 + (w->in_limit ? rounding : answer.steps_error);
+    *value = answer.value;
+    return JAMPA_OK;
+}
+
+static jampa_status find_solution(const jampa_gaps_options *options, work *w, double *alpha,
+                                  jampa_call *call) {
+    w->solution.margin = options->margin;
+    int steps = options->margin < 0 ? options->steps : 0;
+    w->in_limit = steps == JAMPA_STEPS_FULL;
+    double threshold = NAN, rate;
+    jampa_status status = solve_at(NAN, steps, w, &threshold, call);
+    if (status != JAMPA_OK) {
+        return status;
+    }
+    *alpha = isnan(options->alpha) ? threshold : options->alpha;
+    double excess = *alpha / threshold - 1;
     if (excess < -rounded_threshold) {
         return jp_fail(call, JAMPA_BAD_INPUT,
                        "alpha is %g, where nothing is jammed; give the threshold, %.9g, or more",
-                       *alpha, answer.value);
+                       *alpha, threshold);
     }
-    w->doubt = load_sensitivity * fabs(excess);
     if (excess > (w->in_limit ? least_excess : JP_DEFAULT_TOLERANCE)) {
-        question = jp_perceptron_question(&w->solution.margin, *alpha, steps);
-        question.detailed = !w->in_limit;
-        status = jp_solve(&question, &answer, call);
-        w->doubt = 0;
+        return solve_at(*alpha, steps, w, &rate, call);
     }
-    w->doubt += 1e-10 + (w->in_limit ? 0 : answer.steps_error);
-    w->solution.steps = answer.steps;
-    w->solution.problem =
-        (jp_problem){.model = question.model, .load = question.load, .depth = law_depth};
-    return jp_has_result(status) ? JAMPA_OK : status;
+    w->doubt += load_sensitivity * fabs(excess);
+    return JAMPA_OK;
 }
 
 /* One side of the law as a density of its own: the gaps, or the forces in units of their mean. */

@@ -92,8 +92,11 @@ static jampa_status find_energy(jp_question question, const scaled_glass *scaled
         status = jp_check_tolerance(answer.error, answer.scale, question.tolerance, call);
     }
     if (jp_has_result(status)) {
+        /* A rounded q^p is off by up to p units in the last place. */
+        const jampa_mixture *mixture = &scaled->glass.mixture;
+        double rounding = (4 + mixture->terms[mixture->count - 1].p / 2.0) * DBL_EPSILON;
         result->energy = -answer.value * scaled->unit;
-        result->error = (answer.error + 4 * DBL_EPSILON * answer.value) * scaled->unit;
+        result->error = (answer.error + rounding * answer.value) * scaled->unit;
         result->lower = is_convex ? -answer.bound * scaled->unit : NAN;
         result->upper = -dual * scaled->unit;
         name_phase(&question, &scaled->glass, &answer, result->phase, sizeof result->phase);

@@ -208,6 +208,11 @@ void jp_descend(const jp_problem *problem, double precision, jp_solution *soluti
             (step.length < short_move || faint_moves > MOST_FAINT_MOVES)) {
             jp_chart_move(&w.chart, w.move, &solution->steps);
             solution->value -= step.gain;
+            if (!full && w.radius < first_radius) {
+                /* A step that was held back says nothing of what lies beyond it. */
+                w.radius = first_radius;
+                solution->slack = 4 * plan(&w, least_damping).gain;
+            }
             return;
         }
         w.damping = step.damping;

@@ -93,6 +93,7 @@ static jp_resolution resolution(const jp_flow *flow, int j, const scales *source
     jp_resolution need = {.left = width,
                           .right = width,
                           .centre = width,
+                          .tail = highest < -4 * width ? -4 * variance / highest : width,
                           .strip = source->strip,
                           .depth = flow->depth};
     if (flow->terminal == JP_CUSP) {
@@ -110,7 +111,8 @@ static jp_resolution resolution(const jp_flow *flow, int j, const scales *source
     need.low = fmin(lowest / squeeze - spread, lowest_flat - flat_reach(flow, variance));
     need.high = fmax(highest, highest / squeeze) + spread + fmin(squeeze - 1, 1) * source->right;
     need.centre = width / sqrt(squeeze);
-    need.left = lowest < 0 ? need.centre : width;
+    /* Nodes that spread geometrically follow a narrow posterior only if it sits at 0. */
+    need.left = lowest / squeeze < -need.centre / 2 ? need.centre : width;
     return need;
 }
 

@@ -7,8 +7,17 @@
 #include <float.h>
 
 static const double pocket_doubt = 4; /* an open pocket's error, over its promise */
+/* Quadrature errs by exp(−depth). It is kept a thousand times below the tolerance, always fine
+ * enough for Newton's method in the valley, and never finer than rounding. */
+static const double depth_margin = 7;
+static const double coarsest_depth = 22;
 static const double finest_depth = 40;
-static const double faint_s = 1e-3;
+/* A dip within this factor of the noise may truly gain less than the noise. */
+static const double shallow_dip = 1e3;
+/* A band or pocket with this share of the allowed error is not worth refining. */
+static const double slight_share = 0.025;
+static const double dip_depth = 12;
+static const double faint_s = 1e-3; /* may be a trace of s = 0 */
 static const double growth = 1.3;
 
 /* Quadrature errs by about (20 + layers) exp(−depth), and extrapolation triples that. */
@@ -80,7 +89,9 @@ bool jp_ladder_start(jp_ladder *ladder, jp_problem problem, const jp_steps *star
                      const jp_ladder *guide, double tolerance) {
     ladder->problem = problem;
     ladder->problem.depth = ladder->first_depth =
-        problem.model.closed_form ? finest_depth : fmin(fmax(7 - log(tolerance), 22), finest_depth);
+        problem.model.closed_form
+            ? finest_depth
+            : fmin(fmax(depth_margin - log(tolerance), coarsest_depth), finest_depth);
     ladder->precision = fmax(3 * exp(-ladder->problem.depth), 2 * DBL_EPSILON);
     ladder->rungs = ladder->histories.count = 0;
     jp_solution *first = &ladder->rung[0].solution;
@@ -132,7 +143,7 @@ static bool fill_a_pocket(jp_ladder *ladder, double least_promise) {
             return true;
         }
         if (next->value < top->solution.value + noise(ladder) &&
-            pocket->promise < 1e3 * noise(ladder)) {
+            pocket->promise < shallow_dip * noise(ladder)) {
             /* The dip is so shallow that an atom there gains less than the noise. */
             ladder->limit.error -= pocket_doubt * pocket->promise;
             pocket->promise = 0;
@@ -179,8 +190,8 @@ static bool refine_band(jp_ladder *ladder, int b, int most_layers) {
     jp_band band = jp_ladder_survey(ladder)->band[b];
     int added =
         (int)fmin(fmax(1, round(history->size * (growth - 1))), most_layers - top->steps.layers);
-    /* Finer steps have shallower dips, which the survey must still tell from noise. */
-    ladder->problem.depth = fmax(ladder->problem.depth, 12 + 5 * log(band.count + added));
+    /* The dips of n atoms are n⁻⁵ deep, and the survey must still tell them from noise. */
+    ladder->problem.depth = fmax(ladder->problem.depth, dip_depth + 5 * log(band.count + added));
     jp_survey foreseen;
     const jp_survey *expected = NULL;
     if (follow_guide(ladder, band, added)) {
@@ -221,7 +232,7 @@ static bool refine_a_band(jp_ladder *ladder, bool by_error, double least, int mo
 void jp_ladder_climb(jp_ladder *ladder, double tolerance, bool final) {
     while (true) {
         double allowed = tolerance * jp_ladder_top(ladder)->scale;
-        double slight = fmax(allowed / 40, noise(ladder) / 2);
+        double slight = fmax(slight_share * allowed, noise(ladder) / 2);
         bool too_rough = ladder->limit.error > allowed;
         /* In the end every pocket is filled, or a few steps could come out below the limit. */
         if ((final || too_rough) && fill_a_pocket(ladder, final ? 0 : slight)) {

@@ -9,8 +9,8 @@
 #include <math.h>
 
 enum {
-    MOST_NODES = 6000, /* ten times what any optimum needs; stray trial points are refused */
-    PANEL_ORDER = 20   /* GSL holds a table for this order */
+    MOST_NODES = 40000, /* the lowest energy at the highest p needs 30,000 */
+    PANEL_ORDER = 20    /* GSL holds a table for this order */
 };
 
 static bool reserve(jp_lattice *lattice, double count, jp_arena *arena) {
@@ -133,14 +133,14 @@ static bool lay_kinked(jp_lattice *lattice, const jp_resolution *need, jp_arena 
     double span = 15.5 * exp(-need->depth / 34);
     double first = span * need->centre;
     int below = lay_panels(NULL, first, span * need->left, -need->low, NULL, NULL, -1);
-    int above = lay_panels(NULL, span * need->right, span * need->right, need->high, NULL, NULL, 1);
+    int above = lay_panels(NULL, span * need->tail, span * need->right, need->high, NULL, NULL, 1);
     gsl_integration_glfixed_table *rule = gsl_integration_glfixed_table_alloc(PANEL_ORDER);
     bool laid = rule && reserve(lattice, (double)(below + above) * PANEL_ORDER, arena);
     if (laid) {
         double *h = lattice->h + (ptrdiff_t)below * PANEL_ORDER;
         double *weight = lattice->weight + (ptrdiff_t)below * PANEL_ORDER;
         lay_panels(rule, first, span * need->left, -need->low, h - 1, weight - 1, -1);
-        lay_panels(rule, span * need->right, span * need->right, need->high, h, weight, 1);
+        lay_panels(rule, span * need->tail, span * need->right, need->high, h, weight, 1);
     }
     gsl_integration_glfixed_table_free(rule);
     return laid && pad(lattice);

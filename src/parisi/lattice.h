@@ -16,6 +16,7 @@ typedef struct {
     double low, high;   /* the range to cover */
     double left, right; /* the narrowest Gaussian that is integrated on each side of 0 */
     double centre;      /* the narrowest one near 0 */
+    double tail;  /* the scale just right of a kink, where a Gaussian may be far in its tail */
     double strip; /* φ is analytic within this distance of the real line; 0 for a kink at 0 */
     double depth; /* the quadrature error may be exp(−depth) */
 } jp_resolution;

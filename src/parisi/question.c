@@ -1,7 +1,5 @@
 #include "parisi/question.h"
 
-#include <float.h>
-
 void jp_answer_with(jp_answer *answer, const jp_solution *solution, jp_estimate estimate) {
     answer->value = estimate.value;
     answer->error = estimate.error;

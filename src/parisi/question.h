@@ -4,6 +4,8 @@
 
 #include "parisi/ladder.h"
 
+#include <float.h>
+
 typedef struct {
     jp_model model;
     double load; /* θ for a rate; NaN for the threshold */
@@ -30,6 +32,12 @@ typedef struct {
 
 void jp_answer_with(jp_answer *answer, const jp_solution *solution, jp_estimate estimate);
 void jp_answer_trivially(jp_answer *answer);
+
+/* A rate's curvature in log s stays near 1 however large the rate, so rounding moves s this much.
+ */
+static inline double jp_rounding_of_s(const jp_answer *answer) {
+    return 100 * DBL_EPSILON * answer->scale;
+}
 
 /* The start with no steps. */
 static inline jp_steps jp_flat_start(const jp_model *model, double s) {

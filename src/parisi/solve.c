@@ -28,6 +28,9 @@ jampa_status jp_solve(const jp_question *question, jp_answer *answer, jampa_call
     if (!solved || !isfinite(answer->error)) {
         return jp_fail(call, JAMPA_FAILED, "the solver found no minimum for this input");
     }
+    if (jp_is_rate(&problem) && !answer->trivial) {
+        answer->steps_error += jp_rounding_of_s(answer);
+    }
     /* In the Parisi ansatz a pinned atom stands for one at q → 0. In the limit a field moves it
      * off 0, if by too little to show in the value. */
     answer->first_order = !answer->trivial && jp_steps_pinned(&answer->steps) &&

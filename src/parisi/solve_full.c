@@ -2,6 +2,12 @@
 
 #include "parisi/grow.h"
 
+/* Below this excess over the threshold the rate is small beside its scale, and needs a precision
+ * that falls with it. */
+static const double small_excess = 1e-3;
+static const double least_excess = 1e-12; /* closer than this, rounding decides the sign */
+static const double settled = 1e-6;       /* a last move this short leaves the steps exact enough */
+
 static void finish(const jp_question *question, jp_ladder *ladder, jp_answer *answer) {
     jp_ladder_climb(ladder, question->tolerance, true);
     jp_estimate limit = ladder->limit;
@@ -14,7 +20,7 @@ static void finish(const jp_question *question, jp_ladder *ladder, jp_answer *an
     }
     jp_solution solution = shown->solution;
     /* The value settles long before the steps do. */
-    for (int pass = 0; question->detailed && pass < 3 && solution.blur > 1e-6; pass++) {
+    for (int pass = 0; question->detailed && pass < 3 && solution.blur > settled; pass++) {
         jp_descend(&ladder->problem, ladder->precision, &solution);
     }
     jp_answer_with(answer, &solution, limit);
@@ -26,7 +32,7 @@ static jp_solution rate_at_rung(const jp_ladder *ladder, const jp_solution *rung
     jp_problem problem = ladder->problem;
     problem.load = rung->value * (1 + excess);
     jp_solution rate = {.steps = jp_rate_start(&problem, rung)};
-    jp_descend(&problem, ladder->precision * fmin(1, 1e3 * excess), &rate);
+    jp_descend(&problem, ladder->precision * fmin(1, excess / small_excess), &rate);
     return rate;
 }
 
@@ -56,7 +62,7 @@ static bool rate_by_excess(const jp_ladder *ladder, double load, jp_answer *answ
 
 static const jp_solution *first_below(const jp_ladder *ladder, double load) {
     for (int r = 0; r < ladder->rungs; r++) {
-        if (ladder->rung[r].solution.value < load * (1 - 1e-12)) {
+        if (ladder->rung[r].solution.value < load * (1 - least_excess)) {
             return &ladder->rung[r].solution;
         }
     }

@@ -7,6 +7,7 @@
 /* The search compares minima to a part in 1e13, and the winner is polished to rounding. */
 static const double search_depth = 32;
 static const double search_precision = 1e-13;
+static const double search_doubt = 3e-12; /* minima closer than this are not told apart */
 static const double polish_depth = 40;
 
 /* Seeds the rate's search from the threshold's, which goes one atom past its first success. */
@@ -19,6 +20,18 @@ static void seed_rates(jp_search *thresholds, jp_search *rates) {
             jp_search_offer(rates, &start);
         }
         seeded += jp_search_best(rates) != NULL;
+    }
+}
+
+/* Within the threshold's error, a first-order transition may already have begun. */
+static void answer_below_threshold(const jp_problem *rate, const jp_solution *threshold,
+                                   jp_answer *answer) {
+    jp_answer_trivially(answer);
+    if (rate->load > threshold->value * (1 - search_doubt)) {
+        jp_evaluation at;
+        jp_evaluate(rate, &threshold->steps, 0, &at);
+        answer->scale = at.scale;
+        answer->error = search_doubt * at.scale;
     }
 }
 
@@ -48,8 +61,11 @@ bool jp_solve_with_steps(const jp_question *question, jp_problem problem, jp_sea
     jp_search_grow(search, question->steps + 2);
     const jp_solution *best = jp_search_best(search);
     if (!best) {
-        jp_answer_trivially(answer);
-        return search != thresholds && jp_search_best(thresholds);
+        best = search != thresholds ? jp_search_best(thresholds) : NULL;
+        if (best) {
+            answer_below_threshold(&problem, best, answer);
+        }
+        return best != NULL;
     }
     jp_solution polished = *best;
     problem.depth = polish_depth;
@@ -57,8 +73,7 @@ bool jp_solve_with_steps(const jp_question *question, jp_problem problem, jp_sea
     if (question->detailed) {
         jp_descend(&problem, DBL_EPSILON / 100, &polished);
     }
-    /* Minima closer than the search can tell apart count as error, except with no steps. */
-    double doubt = question->steps ? 30 * search_precision : 0;
+    double doubt = question->steps ? search_doubt : 0;
     jp_answer_with(answer, &polished,
                    (jp_estimate){polished.value, (doubt + 16 * DBL_EPSILON) * polished.scale +
                                                      polished.slack + search->unexplored});

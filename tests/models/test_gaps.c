@@ -47,6 +47,19 @@ TEST(at_a_convex_threshold_both_laws_are_cut_gaussians) {
     }
 }
 
+/* Far beyond a convex threshold the gaps are still a cut Gaussian, and all is isostatic. */
+TEST(any_load_works_at_a_positive_margin) {
+    const double margins[] = {2e-10, 0.5, 3, 30};
+    for (int round = 0; round < 16; round++) {
+        double margin = margins[round % 4];
+        solve(margin, pow(1e4, 1 + floor(round / 4.0)), JAMPA_STEPS_FULL);
+        assert_close(result.gaps.density[0], jp_normal_hazard(margin), 1e-6);
+        assert_at_most(result.contacts_per_variable, 1 + result.contacts_error);
+        assert_within(result.contacts_per_variable, 1, 10 / result.alpha + result.contacts_error);
+        check_normalised(5e-4);
+    }
+}
+
 TEST(contacts_fall_towards_one_with_the_steps) {
     const double contacts[] = {1.267, 1.131, 1.082, 1.058, 1.043, 1.034};
     for (int steps = 1; steps <= 6; steps++) {
@@ -77,6 +90,7 @@ TEST(nothing_is_jammed_below_the_threshold) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(at_a_convex_threshold_both_laws_are_cut_gaussians),
+        cmocka_unit_test(any_load_works_at_a_positive_margin),
         cmocka_unit_test(contacts_fall_towards_one_with_the_steps),
         cmocka_unit_test(the_limit_is_isostatic_with_the_published_exponents),
         cmocka_unit_test(nothing_is_jammed_below_the_threshold),

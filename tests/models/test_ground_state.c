@@ -221,6 +221,15 @@ TEST(rates_lie_between_concentration_and_one_state) {
     }
 }
 
+/* Far below the ground state, the 2^N states are as good as independent. */
+TEST(the_deepest_ising_rate_is_that_of_random_energies) {
+    const char *mixtures[] = {"3:1", "120:0.8,190:0.19,718:0.01", "1000:1"};
+    for (size_t i = 0; i < sizeof mixtures / sizeof *mixtures; i++) {
+        jampa_ground_state_result result = written(JAMPA_SPINS_ISING, mixtures[i], 0, -99);
+        assert_within(result.log_p_per_n, M_LN2 - 99 * 99 / 2.0, result.log_p_error);
+    }
+}
+
 TEST(bad_mixtures_are_refused) {
     const char *bad[] = {"2:-1",  "2:0,3:0", "0:1",  "2.5:1", "-3:1",  "2:1/0",
                          "2:nan", "",        "2:1,", "2:1x",  "1001:1"};
@@ -249,6 +258,7 @@ int main(void) {
         cmocka_unit_test(max_sat_constants_are_below_the_three_step_bounds),
         cmocka_unit_test(a_linear_model_has_cramers_rate),
         cmocka_unit_test(rates_lie_between_concentration_and_one_state),
+        cmocka_unit_test(the_deepest_ising_rate_is_that_of_random_energies),
         cmocka_unit_test(bad_mixtures_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
