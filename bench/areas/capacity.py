@@ -80,8 +80,9 @@ def large(bench: Bench, kind: DTypeLike) -> list[Line]:
     for classes in (250, 1000):
         shape = (classes, 100, 4096)
         path = clouds(bench, shape, kind)
-        seconds.append(bench.seconds("capacity", path, runs=2))
-        ratio = 1e6 * bench.megabytes("capacity", path) / path.stat().st_size
+        seconds.append(bench.seconds("capacity", path, runs=1 if seconds else 2))
+        if classes == 1000:
+            ratio = 1e6 * bench.megabytes("capacity", path, threads=2) / path.stat().st_size
         path.unlink()
     job = f"{named(shape)}, {np.dtype(kind)}"
     return [

@@ -12,7 +12,7 @@ from bench.harness import BUDGET_SECONDS, ROOT, Bench, Line, Over, Section, fast
 from bench.margin_peers import PEERS, Matrix
 
 QUICK = ("DAQP", "SciPy's NNLS")
-PATIENCE_SECONDS = 20
+PATIENCE_SECONDS = 10
 
 METHOD = f"""
 Patterns are Gaussian, rows × features, through the origin. Tall ones are labelled by a random
