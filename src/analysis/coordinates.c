@@ -18,6 +18,8 @@ enum {
 static const double LEAST_EXTENT = 1e-10;
 static const double GREATEST_EXTENT = 1e4;
 static const double GRAM_ROUNDING = 8 * DBL_EPSILON; /* of a pivot, for each point */
+/* Of the points' length. A projection on their cone cannot resolve a thinner direction. */
+static const double THINNEST_DIRECTION = 1e-6;
 static const double TIE = 0.999;
 
 typedef struct {
@@ -216,6 +218,29 @@ jampa_status jp_class_coordinates(const jp_manifolds *set, size_t manifold, jp_c
     return add_gram(cloud);
 }
 
+/* Takes out the principal axes that are too thin. Wide data lost its own in factor_gram. */
+static jampa_status flatten(jp_cloud *cloud) {
+    size_t side = cloud->dimension;
+    double *axes = malloc((side * (side + 1) + cloud->count) * sizeof *axes);
+    if (!axes) {
+        return JAMPA_NO_MEMORY;
+    }
+    double *squares = axes + side * side;
+    double *along = squares + side;
+    int order = (int)side;
+    cblas_dsyrk(CblasRowMajor, CblasUpper, CblasTrans, order, (int)cloud->count, 1, cloud->points,
+                (int)cloud->stride, 0, axes, order);
+    double least = THINNEST_DIRECTION * THINNEST_DIRECTION * cblas_dasum(order, axes, order + 1);
+    lapack_int fault = LAPACKE_dsyevd(LAPACK_COL_MAJOR, 'V', 'L', order, axes, order, squares);
+    for (size_t k = 0; fault == 0 && k < side && squares[k] < least; k++) {
+        jp_cloud_products(cloud, axes + k * side, along);
+        cblas_dger(CblasRowMajor, (int)cloud->count, order, -1, along, 1, axes + k * side, 1,
+                   cloud->points, (int)cloud->stride);
+    }
+    free(axes);
+    return fault == LAPACK_WORK_MEMORY_ERROR ? JAMPA_NO_MEMORY : JAMPA_OK;
+}
+
 jampa_status jp_set_coordinates(const jp_manifolds *set, jp_cloud *cloud, jampa_call *call) {
     selection chosen = {.set = set, .to = set->count, .origin = set->mean};
     jampa_status status = find_coordinates(chosen, cloud, call);
@@ -223,6 +248,9 @@ jampa_status jp_set_coordinates(const jp_manifolds *set, jp_cloud *cloud, jampa_
         if (extent(cloud, set->first[c], jp_manifold_size(set, c)) > GREATEST_EXTENT) {
             status = jp_manifold_is_centred(set, c, call);
         }
+    }
+    if (status == JAMPA_OK && cloud->count > set->data.columns) {
+        status = flatten(cloud);
     }
     return status == JAMPA_OK ? add_gram(cloud) : status;
 }

@@ -206,3 +206,13 @@ def test_damage_in_a_large_archive_is_noticed(jampa, threads):
     damaged[len(damaged) * 3 // 4] ^= 1
     path.write_bytes(damaged)
     assert "checksum" in jampa.refusal("capacity", path, "--threads", threads)
+
+
+@pytest.mark.parametrize("thickness", [1e-7, 1e-9])
+def test_a_thin_direction_of_tall_data_counts_as_none(jampa, thickness):
+    points = np.random.default_rng(1).normal(size=(44, 4))
+    found = []
+    for last in (0, thickness):
+        np.savez(jampa.folder / "a.npz", X=points * [1, 1, 1, last], y=np.arange(44) % 6)
+        found.append(jampa.row("capacity", "a.npz", "--method", "correlated")["capacity"])
+    assert found[1] == pytest.approx(found[0], rel=1e-9)

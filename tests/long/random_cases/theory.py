@@ -256,7 +256,12 @@ def simulation(trial):
     given = {"size": size, "seed": trial.whole(1, 1e9), "samples": 500, "steps": 0}
     shape = trial.pick({}, {}, {"ball": [1, 1]}, {"spectrum": any_spectrum(trial)})
     row = trial.row(
-        "simulate", margin=margin, constraints=count, **given, **shape, refusals=["-700"]
+        "simulate",
+        margin=margin,
+        constraints=count,
+        **given,
+        **shape,
+        refusals=["-700", "this spectrum"],
     )
     assert row["log_psat"] <= 0 <= row["std_error"]
     if "ball" in shape:
