@@ -76,7 +76,7 @@ def whole_set(bench: Bench) -> list[Line]:
 
 
 def large(bench: Bench, kind: DTypeLike) -> list[Line]:
-    seconds = []
+    seconds: list[float] = []
     for classes in (250, 1000):
         shape = (classes, 100, 4096)
         path = clouds(bench, shape, kind)
