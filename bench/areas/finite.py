@@ -43,7 +43,7 @@ def simulation(bench: Bench) -> list[Line]:
         "simulate --margin 0.5 --size 10 --constraints 85": "P = 1e-30",
         "simulate --margin 0.5 --size 40 --constraints 145": "P = 1e-30",
         "simulate --margin 0 --size 40 --constraints 256": "P = 1e-30",
-        "simulate --margin 0 --size 10 --constraints 20 --ball 10,1": "P = 1e-30",
+        "simulate --margin 0 --size 10 --constraints 19 --ball 10,1": "P = 1e-30",
         "simulate --margin -1 --size 3 --constraints 150": "a negative margin",
     }
     return [

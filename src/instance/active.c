@@ -15,6 +15,8 @@ static const double HEIGHT_FLOOR = 0.02;
 /* A batch ends at a point this close to the face, since it would spoil the others' weights. */
 static const double BATCH_HEIGHT = 0.05;
 static const double STALLED_GAIN = 1e-12;
+/* A cycle's rounding can drift upwards by more than that, so a run that drags on must gain this. */
+static const double LATE_GAIN = 1e-8;
 enum { FIRST_BATCH = 32, STALLED_STEPS = 8, STEPS_A_REPORT = 32, GUESS_SWEEPS = 20 };
 
 typedef int64_t lane_bits __attribute__((vector_size(sizeof(jp_lanes))));
@@ -93,6 +95,19 @@ double jp_active_objective(const jp_face *face) {
     return jp_lanes_dot(face->size - first, face->coordinates + first, face->coordinates + first);
 }
 
+/* Whether the slack along a ray is more than a height lost in rounding could explain. Where b is a
+ * product with the points, it cancels along the ray as they do. */
+static bool ray_gains(const jp_face *face) {
+    const double *linear = face->problem.linear;
+    double slack = face->slack[face->size];
+    double terms = fabs(linear[face->order[face->size]]);
+    for (size_t i = 0; i < face->size; i++) {
+        terms += fabs(face->ray[i] * linear[face->order[i]]);
+    }
+    return slack * slack > face->noise * jp_active_objective(face) &&
+           (face->noise == 0 || slack > JP_CLEAR_SHARE * terms);
+}
+
 /* The candidate is a sum of the face's points: shifts weight on to it until one of them leaves. */
 static jp_active_state exchange(jp_face *face) {
     double terms = 1 + cblas_dasum((int)face->size, face->ray, 1);
@@ -106,7 +121,7 @@ static jp_active_state exchange(jp_face *face) {
         double step = DBL_MAX;
         size_t blocker = first_to_vanish(face, face->ray, &step);
         if (blocker == face->size) {
-            if (pow(face->slack[face->size], 2) > face->noise * jp_active_objective(face)) {
+            if (ray_gains(face)) {
                 return JP_ACTIVE_UNBOUNDED;
             }
             face->slack[face->size] = 0;
@@ -162,7 +177,8 @@ jampa_status jp_active_run(jp_face *face, double enough, jp_active_state *state,
         }
         /* Steps that gain nothing are chasing rounding, as between two copies of one point. */
         if (objective > record) {
-            record = objective * (1 + STALLED_GAIN);
+            bool late = 2 * step > jp_active_step_limit(face);
+            record = objective * (1 + (late ? LATE_GAIN : STALLED_GAIN));
             record_step = step;
         } else if (step > record_step + STALLED_STEPS) {
             face->problem.tolerance *= 4;

@@ -6,6 +6,8 @@
 
 #include "instance/face.h"
 
+#define JP_CLEAR_SHARE 1e-4 /* of its terms: a sum of b that has not cancelled */
+
 typedef enum {
     JP_ACTIVE_MOVING,
     JP_ACTIVE_OPTIMAL,

@@ -8,7 +8,6 @@
 #include <stdlib.h>
 
 static const double SLACK_ROUNDING = 1e-13; /* relative to the largest b */
-static const double CLEAR_SHARE = 1e-3;     /* of its terms: a sum that has not cancelled */
 enum { GUESS_FROM = 400 };                  /* points; below, the guess costs more than it saves */
 
 struct jp_cone {
@@ -44,7 +43,7 @@ static bool weights_are_a_ray(const jp_face *face) {
     }
     double objective = jp_active_objective(face); /* both |Σ a z|² and b·a */
     return objective < jp_face_gram_noise(face, point_terms * point_terms) &&
-           objective > CLEAR_SHARE * linear_terms;
+           objective > JP_CLEAR_SHARE * linear_terms;
 }
 
 jampa_status jp_cone_solve(jp_cone *cone, const jp_cone_problem *problem, double *weights,

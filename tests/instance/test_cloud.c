@@ -95,11 +95,37 @@ TEST(inseparable_points_give_an_infinite_maximum_and_a_ray) {
     jp_cone_free(cone);
 }
 
+/* The thin direction is at the Gram matrix's last digits, where the steps can cycle. */
+TEST(a_projection_on_a_nearly_flat_cloud_ends) {
+    enum { FEW = 40 };
+    jp_cone *cone = jp_cone_new(FEW, 2);
+    for (uint64_t seed = 0; seed < 20000; seed++) {
+        double field[2];
+        double linear[FEW];
+        jp_random random = jp_random_stream(seed, 0, 0);
+        double thickness = pow(10, -4 - 4 * jp_random_uniform(&random));
+        jp_random_normals(&random, 2 * (size_t)FEW, points);
+        jp_random_normals(&random, 2, field);
+        cblas_dscal(FEW, thickness, points + 1, 2);
+        jp_cloud cloud = {FEW, 2, 2, points, gram};
+        jp_cloud_update_gram(&cloud, 0, 1, 0, 2);
+        jp_cloud_products(&cloud, field, linear);
+        jp_cone_problem problem = {.count = FEW, .gram = gram, .linear = linear};
+        double maximum = 0;
+        assert_int_equal(jp_cone_solve(cone, &problem, weights, &maximum, NULL), JAMPA_OK);
+        assert_true(maximum > (1 - 1e-2) * field[0] * field[0] - 1e-3);
+        /* A field along the thin direction alone looks like b = 1 on a flat cloud. */
+        assert_true(isfinite(maximum) || fabs(field[0]) < 0.01 * fabs(field[1]));
+    }
+    jp_cone_free(cone);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_working_set_gives_the_projection_of_the_whole_cone),
         cmocka_unit_test(separability_is_decided_with_and_without_a_gram_matrix),
         cmocka_unit_test(inseparable_points_give_an_infinite_maximum_and_a_ray),
+        cmocka_unit_test(a_projection_on_a_nearly_flat_cloud_ends),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
