@@ -119,7 +119,7 @@ def ground_states(trial, spins):
     ordered(full["energy"], -abs(field), full["error"])
     if spins == "ising":
         ordered(-size * math.sqrt(2 * math.log(2)) - abs(field), full["energy"], full["error"])
-    elif not energy:
+    elif energy is None:
         ordered(full["lower"], full["energy"], full["error"])
         ordered(full["energy"], full["upper"], full["error"])
     if energy:
