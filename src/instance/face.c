@@ -1,6 +1,6 @@
 #include "instance/face.h"
 
-#include "numerics/lanes.h"
+#include "instance/face_rows.h"
 #include "numerics/simd.h"
 #include "numerics/task.h"
 
@@ -11,18 +11,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Below these relative sizes a pivot is compared with the rounding that its own sum carries. */
-static const double SUSPECT_SQUARED_HEIGHT = 1e-6;
-static const double SUSPECT_COMPONENT = 1e-8;
-static const double BARELY_SOUND = 10;              /* times that rounding */
 static const double SKIPPED_SQUARED_HEIGHT = 1e-10; /* a warm start leaves such a point for later */
-static const double ROUNDING = 8 * DBL_EPSILON;
 
 enum {
     VECTORS = 8,
-    PANEL = 48,      /* rows factored between two matrix products */
-    ROW_BLOCK = 32,  /* rows summed in registers, few enough for the prefetcher */
-    MAX_PASSES = 24, /* of Gram-Schmidt; each gains 16 digits on a column of larger scale */
+    PANEL = 48, /* rows factored between two matrix products */
 };
 
 /* Rows are padded with zeros to whole groups of lanes, on both sides. */
@@ -57,79 +50,6 @@ void jp_face_release(jp_face *face) {
     free(face->order);
     free(face->slack);
     *face = (jp_face){0};
-}
-
-JP_INLINE double *row_of(const jp_face *face, size_t row) {
-    return face->factor + row * face->stride;
-}
-
-JP_INLINE double *basis_of(const jp_face *face, size_t row) {
-    return face->basis + row * face->basis_stride;
-}
-
-JP_INLINE const double *point_at(const jp_face *face, size_t position) {
-    return face->problem.points + face->order[position] * face->dimension;
-}
-
-JP_INLINE size_t directions(const jp_face *face) {
-    return face->size > 0 ? face->size - jp_face_first(face) : 0;
-}
-
-JP_INLINE bool needs_anchor(const jp_face *face) {
-    return face->problem.balance && face->size == 0;
-}
-
-/* How many times the anchor is taken off the point at a position. */
-JP_INLINE double anchor_share(const jp_face *face, size_t position) {
-    return face->factor[position] * face->factor[0];
-}
-
-JP_INLINE double gram_at(const jp_face *face, size_t a, size_t b) {
-    const jp_face_problem *problem = &face->problem;
-    size_t i = face->order[a];
-    size_t j = face->order[b];
-    if (!problem->gram) {
-        return jp_lanes_dot(face->dimension, point_at(face, a), point_at(face, b));
-    }
-    double entry = problem->gram[i * problem->gram_stride + j];
-    return problem->flips ? entry * problem->flips[i] * problem->flips[j] : entry;
-}
-
-JP_INLINE double anchored_gram_at(const jp_face *face, size_t a, size_t b) {
-    if (!face->problem.balance) {
-        return gram_at(face, a, b);
-    }
-    double share = anchor_share(face, a);
-    return gram_at(face, a, b) - share * gram_at(face, 0, b) -
-           anchor_share(face, b) * (gram_at(face, a, 0) - share * gram_at(face, 0, 0));
-}
-
-/* sum −= Σ factors[i] × row i, on the groups of lanes that cover [begin, end). */
-JP_INLINE void subtract_rows(size_t rows, const double *factors, const double *matrix,
-                             size_t stride, size_t begin, size_t end, double *sum) {
-    for (size_t top = 0; top < rows; top += ROW_BLOCK) {
-        size_t bottom = jp_fewer(rows, top + ROW_BLOCK);
-        size_t j = jp_lanes_down(begin);
-        for (; j + 3 * (size_t)JP_LANES < end; j += 4 * (size_t)JP_LANES) {
-            jp_lanes *out = (jp_lanes *)(sum + j);
-            jp_lanes part[] = {out[0], out[1], out[2], out[3]};
-            for (size_t i = top; i < bottom; i++) {
-                for (int g = 0; g < 4; g++) {
-                    part[g] -= factors[i] * ((const jp_lanes *)(matrix + i * stride + j))[g];
-                }
-            }
-            for (int g = 0; g < 4; g++) {
-                out[g] = part[g];
-            }
-        }
-        for (; j < end; j += JP_LANES) {
-            jp_lanes part = *(jp_lanes *)(sum + j);
-            for (size_t i = top; i < bottom; i++) {
-                part -= factors[i] * *(const jp_lanes *)(matrix + i * stride + j);
-            }
-            *(jp_lanes *)(sum + j) = part;
-        }
-    }
 }
 
 JP_VECTORISED void jp_face_solve(const jp_face *face, double *x) {
@@ -178,131 +98,6 @@ JP_VECTORISED void jp_face_refresh(jp_face *face) {
     }
     face->suspects = 0;
     face->shaky = false;
-}
-
-JP_INLINE void swap_values(double *x, size_t a, size_t b) {
-    double held = x[a];
-    x[a] = x[b];
-    x[b] = held;
-}
-
-/* Swaps two points, and leaves the first one's entries of R in `column`. */
-JP_INLINE void swap_points(jp_face *face, size_t a, size_t b, size_t rows) {
-    size_t held = face->order[a];
-    face->order[a] = face->order[b];
-    face->order[b] = held;
-    swap_values(face->slack, a, b);
-    swap_values(face->height, a, b);
-    swap_values(face->norm, a, b);
-    for (size_t i = 0; i < rows; i++) {
-        swap_values(row_of(face, i), a, b);
-        face->column[i] = row_of(face, i)[a];
-    }
-}
-
-static void find_ray(jp_face *face) {
-    memcpy(face->ray, face->column, face->size * sizeof *face->ray);
-    jp_face_solve(face, face->ray);
-}
-
-double jp_face_gram_noise(const jp_face *face, double terms) {
-    return ROUNDING * sqrt((double)face->size + 1) * terms;
-}
-
-static double unless_lost_in_gram(jp_face *face, double height) {
-    find_ray(face);
-    double terms = face->norm[face->size];
-    for (size_t i = 0; i < face->size; i++) {
-        terms += face->ray[i] * face->ray[i] * face->norm[i];
-    }
-    bool full = face->size == face->max_size;
-    face->noise = full ? 0 : jp_face_gram_noise(face, terms);
-    face->shaky = true;
-    face->suspects += height < BARELY_SOUND * face->noise;
-    return height > face->noise && !full ? height : 0;
-}
-
-JP_INLINE double height_from_gram(jp_face *face) {
-    size_t size = face->size;
-    const double *along = face->column + jp_face_first(face);
-    double height =
-        anchored_gram_at(face, size, size) - jp_lanes_dot(directions(face), along, along);
-    double scale = face->norm[size] + (face->problem.balance ? face->norm[0] : 0);
-    bool sound = height > SUSPECT_SQUARED_HEIGHT * scale && size < face->max_size;
-    return sound ? height : unless_lost_in_gram(face, height);
-}
-
-JP_INLINE bool within(const jp_face *face, const double *vector, double relative) {
-    for (size_t l = 0; l < face->dimension; l++) {
-        if (fabs(vector[l]) > relative * face->problem.extent[l]) {
-            return false;
-        }
-    }
-    return true;
-}
-
-JP_INLINE void load_anchored_point(const jp_face *face, size_t position, double *vector) {
-    *(jp_lanes *)(vector + face->basis_stride - JP_LANES) = (jp_lanes){0};
-    memcpy(vector, point_at(face, position), face->dimension * sizeof *vector);
-    for (size_t l = 0; face->problem.balance && l < face->dimension; l++) {
-        vector[l] -= anchor_share(face, position) * point_at(face, 0)[l];
-    }
-}
-
-/* A bound on the vector's product with any point. */
-JP_INLINE double reach_of(const jp_face *face, const double *vector) {
-    double reach = 0;
-#pragma omp simd reduction(+ : reach)
-    for (size_t l = 0; l < face->dimension; l++) {
-        reach += fabs(vector[l]) * face->problem.extent[l];
-    }
-    return reach;
-}
-
-/* Leaves the candidate's part normal to the face in the next row of the basis. The projection is
- * repeated until it removes little, of the length or of the reach: rounding left in a large column
- * would swamp the products with the small ones. */
-JP_INLINE double height_from_points(jp_face *face) {
-    size_t first = jp_face_first(face);
-    size_t width = face->basis_stride;
-    double *normal = basis_of(face, face->size);
-    load_anchored_point(face, face->size, normal);
-    double height = jp_lanes_dot(width, normal, normal);
-    double reach = reach_of(face, normal);
-    const double *along = face->column;
-    for (int pass = 0; pass < MAX_PASSES && face->size < face->max_size; pass++) {
-        subtract_rows(directions(face), along + first, basis_of(face, first), width, 0, width,
-                      normal);
-        double enough_height = height / 2;
-        double enough_reach = reach / 4;
-        height = jp_lanes_dot(width, normal, normal);
-        reach = reach_of(face, normal);
-        if ((height >= enough_height && reach >= enough_reach) ||
-            within(face, normal, DBL_EPSILON)) {
-            break;
-        }
-        along = face->scratch;
-        for (size_t i = first; i < face->size; i++) {
-            face->scratch[i] = jp_lanes_dot(width, basis_of(face, i), normal);
-            face->column[i] += face->scratch[i];
-            row_of(face, i)[face->size] = face->column[i];
-        }
-    }
-    if (face->size < face->max_size && !within(face, normal, SUSPECT_COMPONENT)) {
-        return height;
-    }
-    find_ray(face);
-    face->noise = 0;
-    double terms = 1 + cblas_dasum((int)face->size, face->ray, 1);
-    return face->size == face->max_size || within(face, normal, ROUNDING * terms) ? 0 : height;
-}
-
-JP_VECTORISED double jp_face_measure(jp_face *face, size_t position) {
-    swap_points(face, face->size, position, face->size);
-    if (needs_anchor(face)) {
-        return 1;
-    }
-    return face->problem.gram ? height_from_gram(face) : height_from_points(face);
 }
 
 /* Zeros the pads of a row that will be filled from `begin` on. */

@@ -13,10 +13,6 @@ typedef double jp_lanes
 #define JP_LANES_AT(pointer) (*(jp_lanes *)(pointer))
 #define JP_LANES_SUM(lanes) (((lanes)[0] + (lanes)[2]) + ((lanes)[1] + (lanes)[3]))
 
-static inline int jp_whole_lanes(int count) {
-    return (count + JP_LANES - 1) / JP_LANES * JP_LANES;
-}
-
 /* Replaces each value by its exponential. Arguments are clamped to ±JP_EXP_RANGE, which keeps
  * results and their products clear of the slow paths for overflow and subnormal numbers. */
 enum { JP_EXP_RANGE = 300 };

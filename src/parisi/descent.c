@@ -24,6 +24,7 @@ typedef struct {
     double move[JP_MOST_VARIABLES];
     double radius, damping;
     double first_value;
+    bool blocked; /* some point could not be evaluated */
 } walker;
 
 static bool look(walker *w) {
@@ -32,6 +33,7 @@ static bool look(walker *w) {
     }
     jp_evaluate(w->problem, &w->steps, 2, &w->at);
     if (isnan(w->at.value)) {
+        w->blocked = true;
         return false;
     }
     jp_chart_at(&w->problem->model, &w->steps, &w->chart);
@@ -183,6 +185,7 @@ void jp_descend(const jp_problem *problem, double precision, jp_solution *soluti
     walker w;
     w.problem = problem;
     w.steps = solution->steps;
+    w.blocked = false;
     w.radius = first_radius;
     w.damping = w.at.value = w.at.scale = 0;
     solution->value = solution->slack = INFINITY;
@@ -208,8 +211,8 @@ void jp_descend(const jp_problem *problem, double precision, jp_solution *soluti
             (step.length < short_move || faint_moves > MOST_FAINT_MOVES)) {
             jp_chart_move(&w.chart, w.move, &solution->steps);
             solution->value -= step.gain;
-            if (!full && w.radius < first_radius) {
-                /* A step that was held back says nothing of what lies beyond it. */
+            if (w.blocked && !full && w.radius < first_radius) {
+                /* A step held back by a failure says nothing of what lies beyond it. */
                 w.radius = first_radius;
                 solution->slack = 4 * plan(&w, least_damping).gain;
             }

@@ -4,8 +4,8 @@
  * (y before − y after) Σ P δ δᵀ. */
 #include "parisi/flow_derivatives.h"
 
+#include "numerics/lanes.h"
 #include "numerics/simd.h"
-#include "numerics/vector.h"
 
 #include <cblas.h>
 #include <string.h>
@@ -83,7 +83,7 @@ typedef struct {
 
 static int widest(int columns, const jp_node *a, const jp_node *b) {
     int end = a->end > b->end ? a->end : b->end;
-    return end > columns ? jp_whole_lanes(end) : columns;
+    return end > columns ? (int)jp_lanes_up(end) : columns;
 }
 
 static inline void add_rows(double *sum, double factor, const double *row, int columns) {
@@ -182,7 +182,7 @@ JP_VECTORISED static bool add_curvature(const jp_flow *flow, int reached, jp_exp
         most_rows = law_stride(level) > most_rows ? law_stride(level) : most_rows;
         size = level->offset->end > size ? level->offset->end : size;
     }
-    size_t stride = (size_t)jp_whole_lanes(size);
+    size_t stride = jp_lanes_up(size);
     double *lower = zeros(arena, (size_t)size * (size_t)size);
     size_t kept = arena->used;
     double *work = jp_arena_doubles(arena, 2 * stride);

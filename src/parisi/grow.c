@@ -61,7 +61,7 @@ bool jp_refine_band(const jp_problem *problem, const jp_solution *parent, jp_ban
 
 bool jp_unpin(const jp_problem *problem, const jp_solution *parent, double precision,
               jp_solution *child) {
-    enum { PLACES = 9 };
+    enum { PLACES = 22 /* closely spaced, since a high power of q leaves only a narrow well */ };
     jp_steps trial = parent->steps;
     jp_steps_insert(&trial, 1, trial.layers > 1 ? fmin(trial.u[1] / 2, 1) : 3, trial.y[0]);
     trial.y[0] = 0;
@@ -75,7 +75,7 @@ bool jp_unpin(const jp_problem *problem, const jp_solution *parent, double preci
         } else if (lowest < parent->value) {
             break;
         }
-        trial.u[1] /= 2.5;
+        trial.u[1] /= 1.4;
     }
     /* From above the parent the descent could fall back to it, unless a field forbids that. */
     return lowest < (problem->model.has_field ? INFINITY : parent->value) &&

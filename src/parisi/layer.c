@@ -1,8 +1,8 @@
 #include "parisi/layer.h"
 
 #include "numerics/gauss.h"
+#include "numerics/lanes.h"
 #include "numerics/simd.h"
-#include "numerics/vector.h"
 
 /* Where |y f| is below this, the integral is at least exp(−2)/2, so log1p loses nothing. Elsewhere
  * it is far enough from 1 for a plain logarithm. */
@@ -62,7 +62,7 @@ static inline size_t settle_rows(jp_layer *layer, double flat_reach) {
             row->taps += row->first - leftmost;
             row->first = leftmost;
         }
-        row->taps = jp_whole_lanes(row->taps);
+        row->taps = (int)jp_lanes_up(row->taps);
         taps += (size_t)row->taps;
     }
     return taps;
@@ -97,7 +97,7 @@ typedef struct {
 static inline bool prepare(const jp_layer *layer, summands *tilted, summands *flat,
                            jp_arena *arena) {
     size_t count = (size_t)layer->source.count + JP_LANES;
-    size_t padded = (size_t)jp_whole_lanes((int)count);
+    size_t padded = jp_lanes_up(count);
     double *space = jp_arena_doubles(arena, 6 * padded);
     if (!space) {
         return false;

@@ -30,21 +30,18 @@ static bool is_regular(const jp_steps *steps, int j) {
     return span(steps, j) < (j > 1 ? 1.5 : 1.1) * span(steps, j + 1);
 }
 
-static void choose_probes(const jp_problem *problem, const jp_steps *steps, int j, bool closely,
+/* Crowded steps end in a pattern of their own, with nothing new beyond it. */
+static bool ends_in_crowd(const jp_model *model, const jp_steps *steps, int j) {
+    return j + 1 == steps->layers && model->crowding > 0 && is_regular(steps, j - 1) &&
+           span(steps, j - 1) > 1.2 && steps->y[j] > 2.2 * steps->y[j - 1];
+}
+
+static void spread_probes(const jp_problem *problem, const jp_steps *steps, int j, bool closely,
                           jp_probes *list) {
     list->count = 0;
     double from = steps->u[j];
     bool last = j + 1 == steps->layers;
     bool crowds = problem->model.crowding > 0;
-    if (is_regular(steps, j)) {
-        add_probe(list, from + span(steps, j) / 2);
-        return;
-    }
-    /* Crowded steps end in a pattern of their own, with nothing new beyond it. */
-    if (last && crowds && is_regular(steps, j - 1) && span(steps, j - 1) > 1.2 &&
-        steps->y[j] > 2.2 * steps->y[j - 1]) {
-        return;
-    }
     double end = crowds ? fmax(last_u, 2 * log(steps->y[j]) + 10) : last_plain_u;
     end = j > 0 && !closely ? fmin(end, from + 10) : end;
     double length = last ? fmax(end - from, 4) : span(steps, j);
@@ -66,6 +63,35 @@ static void choose_probes(const jp_problem *problem, const jp_steps *steps, int 
     for (int n = 1; !last && ldexp(1, -2 * n) >= nearest; n++) {
         add_probe(list, from + length - gap * ldexp(1, -2 * n));
     }
+}
+
+static void choose_probes(const jp_problem *problem, const jp_steps *steps, int j, bool closely,
+                          jp_probes *list) {
+    bool wary = closely && problem->model.rugged;
+    list->count = 0;
+    if (is_regular(steps, j) && !(wary && span(steps, j) > widest_gap)) {
+        add_probe(list, steps->u[j] + span(steps, j) / 2);
+    } else if (wary || !ends_in_crowd(&problem->model, steps, j)) {
+        spread_probes(problem, steps, j, closely, list);
+    }
+}
+
+/* A layer taken for part of a band may prove to be a gap. It then needs a full look, and so does a
+ * last layer that was passed over on its account. Says whether there was one. */
+static bool look_again(const jp_problem *problem, const jp_steps *steps, int first, int count,
+                       bool closely, jp_probes *probes) {
+    bool again = false;
+    for (int n = 0; n < count; n++) {
+        if (probes[n].count == 1 && probes[n].promise[0] < 0 && is_regular(steps, first + n)) {
+            spread_probes(problem, steps, first + n, closely, &probes[n]);
+            again = true;
+            if (n + 1 < count && probes[n + 1].count == 0) {
+                spread_probes(problem, steps, first + n + 1, closely, &probes[n + 1]);
+                n++;
+            }
+        }
+    }
+    return again;
 }
 
 /* A layer needs a lattice as fine as its own variance, over all that the flow has spread by then.
@@ -205,6 +231,9 @@ int jp_probe_layers(const jp_problem *problem, const jp_steps *steps, int first,
         choose_probes(problem, steps, first + n, closely, &probes[n]);
     }
     count = measure(problem, steps, first, count, probes);
+    if (look_again(problem, steps, first, count, closely, probes)) {
+        count = measure(problem, steps, first, count, probes);
+    }
     for (int round = 0; closely && problem->model.rugged && round < MOST_ROUNDS; round++) {
         bool suspect = false;
         for (int n = 0; n < count; n++) {

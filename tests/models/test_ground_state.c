@@ -136,6 +136,24 @@ TEST(finds_a_second_step_that_has_only_just_appeared) {
     }
 }
 
+/* The first has evenly spaced atoms with true gaps between them. In the second, the field's atom
+ * sits in a narrow well. */
+TEST(the_limit_is_never_above_a_few_steps) {
+    const jampa_mixture mixtures[] = {{2, {{3, 0.1273097}, {109, 0.00050843}}},
+                                      {1, {{16, 0.0148923}}}};
+    const double fields[] = {0.022744, 0.069855};
+    for (int round = 0; round < 2 + rounds(15); round++) {
+        jp_random random = jp_random_stream(12, 0, round);
+        jampa_mixture mixture = round < 2 ? mixtures[round] : draw_mixture(&random);
+        jampa_ground_state_options options = options_for(
+            JAMPA_SPINS_ISING, &mixture, round < 2 ? fields[round] : draw_field(&random));
+        jampa_ground_state_result limit = solve(options);
+        options.steps = 4;
+        jampa_ground_state_result few = solve(options);
+        assert_at_most(few.energy - few.error, limit.energy + limit.error);
+    }
+}
+
 static void check_errors(jampa_spins spins, int inputs) {
     for (int round = 0; round < rounds(inputs); round++) {
         jp_random random = jp_random_stream(9, spins, round);
@@ -253,6 +271,7 @@ int main(void) {
         cmocka_unit_test(gamma_is_infinite_only_where_y_starts_from_zero),
         cmocka_unit_test(spherical_energies_lie_within_their_certificate),
         cmocka_unit_test(finds_a_second_step_that_has_only_just_appeared),
+        cmocka_unit_test(the_limit_is_never_above_a_few_steps),
         cmocka_unit_test(stated_errors_cover_a_far_tighter_run),
         cmocka_unit_test(ising_p_spins_fall_to_the_random_energy_model),
         cmocka_unit_test(max_sat_constants_are_below_the_three_step_bounds),
