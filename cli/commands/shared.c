@@ -31,9 +31,8 @@ const option tolerance_option = {.name = "tolerance",
                                  .fallback = "1e-8",
                                  .help = "the relative error allowed in the limit of many steps"};
 
-/* A double holds and prints every seed up to the most. */
 #define SEED_FIELDS                                                                                \
-    .name = "seed", .kind = OPTION_INTEGERS, .most = 999999999999999, .value = "S",                \
+    .name = "seed", .kind = OPTION_INTEGERS, .most = LARGEST_SEED, .value = "S",                   \
     .help = "of the random numbers; the default is fixed"
 
 const option seed_option = {SEED_FIELDS}, one_seed_option = {SEED_FIELDS, .single = true};

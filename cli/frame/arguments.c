@@ -138,11 +138,30 @@ jampa_status arg_supply(invocation *run, const char *name, const char *text) {
     return each->text ? expand_all(run) : out_of_memory();
 }
 
-jampa_status read_arguments(invocation *run, int count, const char **words) {
-    struct poptOption known[MAX_OPTIONS + 1] = {0};
+/* Returns how many options the command takes. A script may give every command the same --seed, and
+ * every data command the same --tolerance, so those pass where they have nothing to act on. */
+static size_t declare_options(invocation *run) {
+    static const option idle_seed = {
+        .name = "seed", .kind = OPTION_INTEGERS, .single = true, .most = LARGEST_SEED};
+    static const option idle_tolerance = {
+        .name = "tolerance", .kind = OPTION_NUMBERS, .single = true};
+    const option *idle[] = {&idle_seed, run->command->files != NO_FILES ? &idle_tolerance : NULL};
     const option *declared = NULL;
     for (size_t i = 0; i < MAX_OPTIONS && (declared = command_option(run->command, i)); i++) {
         run->arguments[run->argument_count++].declared = declared;
+    }
+    for (size_t i = 0; i < 2 && idle[i] && run->argument_count < MAX_OPTIONS; i++) {
+        if (!find(run, idle[i]->name)->declared->name) {
+            run->arguments[run->argument_count++].declared = idle[i];
+        }
+    }
+    return run->argument_count;
+}
+
+jampa_status read_arguments(invocation *run, int count, const char **words) {
+    struct poptOption known[MAX_OPTIONS + 1] = {0};
+    for (size_t i = declare_options(run); i-- > 0;) {
+        const option *declared = run->arguments[i].declared;
         known[i] = (struct poptOption){.longName = declared->name,
                                        .shortName = declared == &help_option ? 'h' : '\0',
                                        .argInfo = declared->kind == OPTION_FLAG ? POPT_ARG_NONE

@@ -9,6 +9,8 @@
 
 enum { CHART_CURVES = 4 };
 
+#define LARGEST_SEED 999999999999999 /* a double holds and prints every seed up to this */
+
 /* How rows become a plot. Rows that differ in a swept option other than x make separate series.
  * Leave `y` empty to fill invocation.figure by hand instead; or do both. */
 typedef struct {

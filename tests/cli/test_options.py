@@ -101,6 +101,12 @@ def test_refusals(jampa, line, cause):
     assert cause in jampa.refusal(*line.split())
 
 
+def test_a_seed_changes_nothing_where_nothing_is_sampled(jampa):
+    words = ["threshold", "--margin", -1]
+    assert jampa.rows(*words, "--seed", 7) == jampa.rows(*words)
+    assert "--seed" in jampa.refusal(*words, "--seed", "x")
+
+
 def test_refusal_stays_on_one_line(jampa):
     assert r"'1\n\x1b[2J'" in jampa.refusal("threshold", "--margin", "1\n\x1b[2J")
 
