@@ -57,6 +57,7 @@ jampa_need(csv HEADER csv.h LIBRARY csv PACKAGE libcsv-dev)
 jampa_need(utf8proc HEADER utf8proc.h LIBRARY utf8proc PACKAGE libutf8proc-dev)
 jampa_need(zip HEADER zip.h LIBRARY zip PACKAGE libzip-dev)
 jampa_need(zlib HEADER zlib.h LIBRARY z PACKAGE zlib1g-dev)
+jampa_need(deflate HEADER libdeflate.h LIBRARY deflate PACKAGE libdeflate-dev)
 jampa_need(matio HEADER matio.h LIBRARY matio PACKAGE libmatio-dev)
 jampa_need(hdf5 HEADER hdf5.h LIBRARY hdf5 SUFFIX hdf5/serial PACKAGE libhdf5-dev)
 

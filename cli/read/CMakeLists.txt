@@ -1,7 +1,7 @@
 # The readers of data files; whoever links them also picks a form of utf8proc.
 # Formats whose libraries are slow to load are modules, which the
 # program looks for beside itself and then in the directory that they are installed to.
-set(npz_links dep::zip dep::zlib)
+set(npz_links dep::zip dep::zlib dep::deflate)
 set(mat_links dep::matio dep::zlib)
 set(hdf5_links dep::hdf5)
 

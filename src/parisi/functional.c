@@ -8,13 +8,17 @@
 static const size_t first_arena = (size_t)8 << 20;
 static const size_t largest_arena = (size_t)64 << 20;
 
+/* malloc hands a plain block out again for the next row. An aligned one would go back to the
+ * system each time, and its page faults would hold up every thread. */
 static bool resize_arena(jp_engine *engine, size_t bytes) {
-    char *memory = aligned_alloc(64, bytes);
-    if (memory) {
-        free(engine->arena.memory);
-        engine->arena = (jp_arena){.memory = memory, .size = bytes};
+    enum { LINE = 64 };
+    char *block = malloc(bytes + LINE);
+    if (block) {
+        free(engine->block);
+        engine->block = block;
+        engine->arena = (jp_arena){.memory = block + LINE - (uintptr_t)block % LINE, .size = bytes};
     }
-    return memory != NULL;
+    return block != NULL;
 }
 
 jampa_status jp_engine_open(jp_engine *engine, jampa_call *call) {
@@ -29,7 +33,7 @@ jampa_status jp_engine_open(jp_engine *engine, jampa_call *call) {
 }
 
 void jp_engine_close(jp_engine *engine) {
-    free(engine->arena.memory);
+    free(engine->block);
     free(engine->hessian);
 }
 

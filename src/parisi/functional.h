@@ -39,6 +39,7 @@ typedef struct {
 
 /* Memory for evaluations. One serves a whole call on one thread. */
 typedef struct {
+    char *block; /* holds the arena */
     jp_arena arena;
     double *hessian, *factor;
     jampa_call *call;

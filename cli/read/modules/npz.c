@@ -2,9 +2,9 @@
 #include "../npy.h"
 #include "npz_stored.h"
 
+#include <libdeflate.h>
 #include <stdlib.h>
 #include <string.h>
-#include <zlib.h>
 
 static const char ENDING[] = ".npy";
 
@@ -37,7 +37,7 @@ static bool read_member(void *from, void *buffer, size_t size) {
     }
     bool done = zip_fread(reader->handle, buffer, size) == (zip_int64_t)size;
     if (done && reader->position <= LONGEST_START) {
-        reader->checksum = crc32_z(reader->checksum, buffer, size);
+        reader->checksum = libdeflate_crc32(reader->checksum, buffer, size);
     }
     return done;
 }

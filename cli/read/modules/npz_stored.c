@@ -3,6 +3,7 @@
 #include "../array.h"
 
 #include <jampa/threads.h>
+#include <libdeflate.h> /* its CRC is ten times as fast as zlib's */
 #include <zlib.h>
 
 enum { CHUNK_BYTES = 1 << 18 }; /* stays in the cache between copying and summing */
@@ -16,7 +17,7 @@ static bool read_part(stored_range range, char *buffer, unsigned long *checksum)
     for (size_t at = 0; done && at < range.size; at += CHUNK_BYTES) {
         size_t size = range.size - at < CHUNK_BYTES ? range.size - at : CHUNK_BYTES;
         done = zip_fread(member, buffer + at, size) == (zip_int64_t)size;
-        *checksum = done ? crc32_z(*checksum, (const Bytef *)buffer + at, size) : 0;
+        *checksum = done ? libdeflate_crc32(*checksum, (const char *)buffer + at, size) : 0;
     }
     if (member) {
         (void)zip_fclose(member);
