@@ -127,17 +127,22 @@ static jp_symmetric best_of_scan(problem *own) {
     double least = fmax(spectrum->least / spectrum->greatest, JP_SPECTRUM_FLOOR);
     double last = log(least / (double)spectrum->count) - 2 * log(2 - own->margin / sqrt(least));
     jp_symmetric best = {.value = -INFINITY};
+    double best_position = high;
     bool narrowing = true;
     for (high += scan_step; high > -position_limit;) {
         double low = high > last ? high - scan_step : -position_limit;
         bool widening = low == -position_limit || wish_to_widen(low, own).value > 0;
         if (narrowing && widening) {
             jp_symmetric found = best_between(own, low, high, high - scan_step / 2);
-            best = found.value > best.value ? found : best;
+            if (found.value > best.value) {
+                best = found;
+                best_position = own->shell->position;
+            }
         }
         narrowing = !widening;
         high = low;
     }
+    own->shell->position = best_position;
     return best;
 }
 
@@ -153,6 +158,18 @@ static jp_symmetric solve(problem *own, question asked) {
         return best_of_scan(own);
     }
     return best_between(own, -position_limit, position_limit, own->shell->position);
+}
+
+/* Takes the problem as its threshold left it. At a first-order threshold the best shell's rate is
+ * 0 and says nothing of which way to search, so the threshold's own shell is tried as well. */
+static jp_symmetric sat_rate(problem *own) {
+    double last_to_fail = own->shell->position;
+    jp_symmetric found = solve(own, SAT_RATE);
+    if (own->margin >= 0 || own->shell->spectrum->least == own->shell->spectrum->greatest) {
+        return found;
+    }
+    wish_to_widen(last_to_fail, own);
+    return own->answer.value > found.value + found.error ? own->answer : found;
 }
 
 static bool always_satisfied(const jp_spectrum *spectrum, double margin) {
@@ -183,7 +200,7 @@ jp_rates jp_coloured_rates(const jp_spectrum *spectrum, double margin, double al
                    .alpha = alpha};
     jp_symmetric threshold = solve(&own, JAMMED_THRESHOLD);
     if (alpha >= threshold.value - threshold.error) {
-        rates.sat = solve(&own, SAT_RATE);
+        rates.sat = sat_rate(&own);
         rates.unsat.value = 0;
     } else if (margin >= 0) {
         rates.unsat = solve(&own, UNSAT_RATE);

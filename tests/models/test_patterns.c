@@ -46,6 +46,14 @@ TEST(coloured_reference_values) {
     assert_int_equal(bound.method, JAMPA_METHOD_UPPER_BOUND);
 }
 
+TEST(the_coloured_rate_is_zero_at_a_first_order_threshold) {
+    jampa_patterns patterns = SPECTRUM(0.06711338240514092, 0.6947412080771868, 0.2021541174642636);
+    double margin = -0.46017632073946646;
+    double alpha = threshold(patterns, margin, JAMPA_ANSATZ_JAMMED).alpha_c;
+    jampa_psat_result result = psat(patterns, margin, alpha);
+    assert_within(result.log_psat_per_n, 0, result.error);
+}
+
 TEST(colour_does_not_matter_at_margin_zero) {
     static const double margins[] = {0, 1e-14, -1e-14};
     for (size_t i = 0; i < sizeof margins / sizeof *margins; i++) {
@@ -194,6 +202,7 @@ TEST(bad_patterns_are_refused) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(coloured_reference_values),
+        cmocka_unit_test(the_coloured_rate_is_zero_at_a_first_order_threshold),
         cmocka_unit_test(colour_does_not_matter_at_margin_zero),
         cmocka_unit_test(equal_eigenvalues_only_scale_the_margin),
         cmocka_unit_test(zeros_take_dimensions_away),
