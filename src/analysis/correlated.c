@@ -13,6 +13,7 @@
 #include <stdlib.h>
 
 enum { TRIALS = 25 }; /* dichotomies that are also tested for being separable at all */
+static const double HEAVY_TAIL = 10;    /* times the median cost */
 static const double SUSPECT_COST = 1e4; /* times σ² */
 
 typedef struct {
@@ -103,6 +104,13 @@ static jampa_status summarise(const job *shared, jampa_capacity_result *result, 
         double mean = gsl_stats_mean(shared->costs, 1, finite);
         double error = gsl_stats_sd(shared->costs, 1, finite) / sqrt((double)finite);
         result->capacity = (double)task->set->count / mean;
+        /* Dichotomies that are barely separable give the cost a tail with no mean to converge to.
+         */
+        double largest = gsl_stats_max(shared->costs, 1, finite);
+        if (task->margin > 0 && shared->trials > 0 &&
+            largest > HEAVY_TAIL * gsl_stats_median(shared->costs, 1, finite)) {
+            result->estimate = JAMPA_METHOD_UPPER_BOUND;
+        }
         result->std_error = mean > 0 ? result->capacity * error / mean : INFINITY;
     }
     return jp_check_binding(task->margin, binding, task->samples, call);
