@@ -102,6 +102,8 @@ static jp_resolution resolution(const jp_flow *flow, int j, const scales *source
                        2 * (level[1].offset->value - flow->levels[0].offset->value);
         need.low = fmax(lowest - y * variance - spread, flow->start - reach);
         need.high = fmin(highest + y * variance + spread, flow->start + reach);
+        /* Beyond its window φ is a line, however sharp it is at 0. */
+        need.strip = need.low > source->right ? INFINITY : need.strip;
         return need;
     }
     /* A wall squeezes the posterior towards 0 by this ratio, and pushes it off to the right. */

@@ -248,6 +248,13 @@ TEST(the_deepest_ising_rate_is_that_of_random_energies) {
     }
 }
 
+/* So strong a field aligns every spin, and the energy is then that of one state. */
+TEST(the_rate_in_a_huge_field_is_that_of_one_state) {
+    jampa_ground_state_result result =
+        written(JAMPA_SPINS_ISING, "1:0.99,3:0.00998,27:2e-5", 6800, -6885);
+    assert_within(result.log_p_per_n, -85 * 85 / 2.0, result.log_p_error);
+}
+
 TEST(bad_mixtures_are_refused) {
     const char *bad[] = {"2:-1",  "2:0,3:0", "0:1",  "2.5:1", "-3:1",  "2:1/0",
                          "2:nan", "",        "2:1,", "2:1x",  "1001:1"};
@@ -278,6 +285,7 @@ int main(void) {
         cmocka_unit_test(a_linear_model_has_cramers_rate),
         cmocka_unit_test(rates_lie_between_concentration_and_one_state),
         cmocka_unit_test(the_deepest_ising_rate_is_that_of_random_energies),
+        cmocka_unit_test(the_rate_in_a_huge_field_is_that_of_one_state),
         cmocka_unit_test(bad_mixtures_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
