@@ -9,6 +9,7 @@ typedef struct {
     jp_problem problem;
     double margin;
     jp_steps steps;
+    double doubt; /* relative, in its law */
 } jp_jammed;
 
 /* The law of the gap h − σ. It lives in the engine's memory, until the next evaluation. */

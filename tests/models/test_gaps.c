@@ -2,6 +2,7 @@
 #include "numerics/gauss.h"
 #include "testing.h"
 
+#include <gsl/gsl_spline.h>
 #include <jampa/jampa.h>
 
 static jampa_gaps_result result;
@@ -70,15 +71,48 @@ TEST(contacts_fall_towards_one_with_the_steps) {
 }
 
 TEST(the_limit_is_isostatic_with_the_published_exponents) {
-    for (int round = 0; round < rounds(8); round++) {
+    for (int round = 0; round < rounds(12); round++) {
         jp_random random = jp_random_stream(11, 0, round);
-        double margin = round ? between(&random, -6, -0.1) : -0.01;
+        double margin = round % 3 ? between(&random, -6, -0.1) : -pow(10, between(&random, -6, -1));
         solve(margin, NAN, 0);
-        solve(margin, round % 2 ? result.alpha * between(&random, 1, 3) : NAN, JAMPA_STEPS_FULL);
+        double beyond = result.alpha * (1 + pow(10, between(&random, -2, 3)));
+        solve(margin, round % 2 ? beyond : NAN, JAMPA_STEPS_FULL);
         assert_within(result.contacts_per_variable, 1, fmin(result.contacts_error, 0.01));
         assert_within(result.gamma, 0.41269, fmin(result.gamma_error, 0.01));
         assert_within(result.theta, 0.42311, fmin(result.theta_error, 0.01));
         check_normalised(5e-3);
+    }
+}
+
+static void check_agrees(const jampa_density *limit, const jampa_density *stepped, double from,
+                         double to) {
+    gsl_spline *curve = gsl_spline_alloc(gsl_interp_cspline, JAMPA_GAPS_POINTS);
+    gsl_spline_init(curve, stepped->value, stepped->density, JAMPA_GAPS_POINTS);
+    int compared = 0;
+    for (int i = 0; i < JAMPA_GAPS_POINTS; i++) {
+        if (limit->value[i] > from && limit->value[i] < to) {
+            assert_within(limit->density[i], gsl_spline_eval(curve, limit->value[i], NULL),
+                          limit->error[i]);
+            compared++;
+        }
+    }
+    gsl_spline_free(curve);
+    assert_true(compared > 50);
+}
+
+/* These bands are rescaled from another problem's. Fixed steps are solved for directly, and are
+ * near the limit above their cut-off, where the band still changes the densities severalfold. */
+TEST(a_faint_band_agrees_with_steps_of_its_own) {
+    const struct {
+        double margin, alpha, gaps_from;
+    } cases[] = {{-0.02, NAN, 4e-4}, {-1, 100, 2e-5}};
+    static jampa_gaps_result stepped;
+    for (size_t c = 0; c < sizeof cases / sizeof *cases; c++) {
+        solve(cases[c].margin, cases[c].alpha, 8);
+        stepped = result;
+        solve(cases[c].margin, cases[c].alpha, JAMPA_STEPS_FULL);
+        check_agrees(&result.gaps, &stepped.gaps, cases[c].gaps_from, 6);
+        check_agrees(&result.forces, &stepped.forces, 0.01, 2);
     }
 }
 
@@ -93,6 +127,7 @@ int main(void) {
         cmocka_unit_test(any_load_works_at_a_positive_margin),
         cmocka_unit_test(contacts_fall_towards_one_with_the_steps),
         cmocka_unit_test(the_limit_is_isostatic_with_the_published_exponents),
+        cmocka_unit_test(a_faint_band_agrees_with_steps_of_its_own),
         cmocka_unit_test(nothing_is_jammed_below_the_threshold),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
