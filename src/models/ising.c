@@ -33,10 +33,11 @@ static double variance_by(const void *data, double q) {
 }
 
 jp_model jp_ising_model(const jp_glass *glass) {
+    bool interacts = glass->mixture.terms[glass->mixture.count - 1].p > 1;
     return (jp_model){.terms = terms,
                       .clock = variance_by,
                       .data = glass,
-                      .crowding = 0.5,
+                      .crowding = interacts ? 0.5 : 0,
                       .rugged = glass->mixture.count > 1,
                       .has_field = jp_has_field(glass)};
 }

@@ -21,7 +21,7 @@ static const double faint_s = 1e-3; /* may be a trace of s = 0 */
 static const double growth = 1.3;
 
 /* Quadrature errs by about (20 + layers) exp(−depth), and extrapolation triples that. */
-static double noise(const jp_ladder *ladder) {
+double jp_ladder_noise(const jp_ladder *ladder) {
     const jp_solution *top = jp_ladder_top(ladder);
     return top->scale * (3 * (20 + top->steps.layers) * exp(-ladder->first_depth) +
                          3 * ladder->precision + 100 * DBL_EPSILON);
@@ -32,8 +32,8 @@ static void estimate_limit(jp_ladder *ladder) {
     const jp_survey *survey = jp_ladder_survey(ladder);
     jp_estimate rest =
         jp_histories_update(&ladder->histories, &ladder->problem.model, &top->steps, survey);
-    ladder->limit = (jp_estimate){top->value - rest.value,
-                                  rest.error + noise(ladder) + survey->ignored + top->slack};
+    ladder->limit = (jp_estimate){top->value - rest.value, rest.error + jp_ladder_noise(ladder) +
+                                                               survey->ignored + top->slack};
     for (int p = 0; p < survey->pockets; p++) {
         ladder->limit.error +=
             survey->pocket[p].beside_band ? 0 : pocket_doubt * survey->pocket[p].promise;
@@ -42,7 +42,8 @@ static void estimate_limit(jp_ladder *ladder) {
 
 static void survey_top(jp_ladder *ladder, bool closely) {
     jp_rung *top = &ladder->rung[ladder->rungs - 1];
-    jp_survey_steps(&ladder->problem, &top->solution, noise(ladder) / 4, closely, &top->survey);
+    jp_survey_steps(&ladder->problem, &top->solution, jp_ladder_noise(ladder) / 4, closely,
+                    &top->survey);
     ladder->surveyed_closely = closely;
     estimate_limit(ladder);
 }
@@ -64,7 +65,8 @@ static void add_rung(jp_ladder *ladder, const jp_survey *expected) {
         /* A closed form places the atom even where that gains nothing that shows. */
         jp_solution freed = {.value = INFINITY};
         if (jp_unpin(problem, &rung->solution, ladder->precision, &freed) ||
-            (problem->model.closed_form && freed.value < rung->solution.value + noise(ladder))) {
+            (problem->model.closed_form &&
+             freed.value < rung->solution.value + jp_ladder_noise(ladder))) {
             rung->solution = freed;
         }
     }
@@ -142,8 +144,8 @@ static bool fill_a_pocket(jp_ladder *ladder, double least_promise) {
             add_rung(ladder, NULL);
             return true;
         }
-        if (next->value < top->solution.value + noise(ladder) &&
-            pocket->promise < shallow_dip * noise(ladder)) {
+        if (next->value < top->solution.value + jp_ladder_noise(ladder) &&
+            pocket->promise < shallow_dip * jp_ladder_noise(ladder)) {
             /* The dip is so shallow that an atom there gains less than the noise. */
             ladder->limit.error -= pocket_doubt * pocket->promise;
             pocket->promise = 0;
@@ -232,7 +234,7 @@ static bool refine_a_band(jp_ladder *ladder, bool by_error, double least, int mo
 void jp_ladder_climb(jp_ladder *ladder, double tolerance, bool final) {
     while (true) {
         double allowed = tolerance * jp_ladder_top(ladder)->scale;
-        double slight = fmax(slight_share * allowed, noise(ladder) / 2);
+        double slight = fmax(slight_share * allowed, jp_ladder_noise(ladder) / 2);
         bool too_rough = ladder->limit.error > allowed;
         /* In the end every pocket is filled, or a few steps could come out below the limit. */
         if ((final || too_rough) && fill_a_pocket(ladder, final ? 0 : slight)) {

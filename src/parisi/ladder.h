@@ -38,6 +38,9 @@ static inline const jp_survey *jp_ladder_survey(const jp_ladder *ladder) {
 bool jp_ladder_start(jp_ladder *ladder, jp_problem problem, const jp_steps *start,
                      const jp_ladder *guide, double tolerance);
 
+/* What quadrature and rounding leave in a rung's value. */
+double jp_ladder_noise(const jp_ladder *ladder);
+
 /* Climbs until the limit's error is within tolerance × scale, or can fall no further. A `final`
  * climb ends only when a close survey agrees. */
 void jp_ladder_climb(jp_ladder *ladder, double tolerance, bool final);

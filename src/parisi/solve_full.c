@@ -7,21 +7,44 @@
 static const double small_excess = 1e-3;
 static const double least_excess = 1e-12; /* closer than this, rounding decides the sign */
 static const double settled = 1e-6;       /* a last move this short leaves the steps exact enough */
+static const double blurred = 1e-2;
+static const double faint_band_tolerance = 1e-12; /* any finer, and rounding makes false atoms */
+
+/* The value settles long before the steps do. */
+static jp_solution polish(const jp_ladder *ladder, const jp_rung *rung) {
+    jp_solution solution = rung->solution;
+    for (int pass = 0; pass < 3 && solution.blur > settled; pass++) {
+        jp_descend(&ladder->problem, ladder->precision, &solution);
+    }
+    return solution;
+}
+
+static bool has_coarser_band(const jp_ladder *ladder, const jp_rung *rung) {
+    return rung > ladder->rung && rung->survey.bands && rung[-1].survey.bands == rung->survey.bands;
+}
+
+/* The finest rung that fits in an order parameter, and that rounding does not blur. */
+static const jp_rung *detail(jp_ladder *ladder, jp_solution *solution) {
+    while (jp_ladder_refine(ladder, JAMPA_MAX_STEPS + 1)) {
+    }
+    const jp_rung *rung = &ladder->rung[ladder->rungs - 1];
+    while (rung->solution.steps.layers > JAMPA_MAX_STEPS + 1) {
+        rung--;
+    }
+    *solution = polish(ladder, rung);
+    while (solution->blur > blurred && has_coarser_band(ladder, rung)) {
+        *solution = polish(ladder, --rung);
+    }
+    return rung;
+}
 
 static void finish(const jp_question *question, jp_ladder *ladder, jp_answer *answer) {
     jp_ladder_climb(ladder, question->tolerance, true);
     jp_estimate limit = ladder->limit;
-    while (question->detailed && jp_ladder_refine(ladder, JAMPA_MAX_STEPS + 1)) {
-    }
-    /* The finest rung that fits in an order parameter. */
     const jp_rung *shown = &ladder->rung[ladder->rungs - 1];
-    while (question->detailed && shown->solution.steps.layers > JAMPA_MAX_STEPS + 1) {
-        shown--;
-    }
     jp_solution solution = shown->solution;
-    /* The value settles long before the steps do. */
-    for (int pass = 0; question->detailed && pass < 3 && solution.blur > settled; pass++) {
-        jp_descend(&ladder->problem, ladder->precision, &solution);
+    if (question->detailed) {
+        shown = detail(ladder, &solution);
     }
     jp_answer_with(answer, &solution, limit);
     answer->structure = shown->survey;
@@ -60,9 +83,11 @@ static bool rate_by_excess(const jp_ladder *ladder, double load, jp_answer *answ
     return isfinite(error);
 }
 
+/* The first rung whose threshold is far enough below the load for its rate to show. */
 static const jp_solution *first_below(const jp_ladder *ladder, double load) {
+    double clearly_below = load * (1 - least_excess) - 2 * jp_ladder_noise(ladder);
     for (int r = 0; r < ladder->rungs; r++) {
-        if (ladder->rung[r].solution.value < load * (1 - least_excess)) {
+        if (ladder->rung[r].solution.value < clearly_below) {
             return &ladder->rung[r].solution;
         }
     }
@@ -71,7 +96,10 @@ static const jp_solution *first_below(const jp_ladder *ladder, double load) {
 
 static bool climb_from(const jp_question *question, jp_problem problem, const jp_steps *start,
                        jp_ladder *ladder, jp_answer *answer) {
-    if (!jp_ladder_start(ladder, problem, start, question->guide, question->tolerance) ||
+    /* The band that crowds towards q = 1 may be too faint for the value, yet is most of y. */
+    bool finest = question->detailed && problem.model.crowding > 0;
+    double quadrature = fmin(question->tolerance, finest ? faint_band_tolerance : 1);
+    if (!jp_ladder_start(ladder, problem, start, question->guide, quadrature) ||
         (jp_is_rate(&problem) && !(ladder->rung[0].solution.value < 0))) {
         return false;
     }

@@ -149,6 +149,24 @@ TEST(the_order_parameter_is_in_the_papers_terms) {
     assert_close(order.steps[1].q, 0.99689, 5e-6);
 }
 
+TEST(a_band_below_rounding_leaves_the_last_piece_unknown) {
+    jampa_threshold_options options = {-1e-5, JAMPA_ANSATZ_JAMMED, JAMPA_STEPS_FULL, 1e-8, {0}};
+    jampa_order_parameter order;
+    assert_int_equal(jampa_threshold_order_parameter(&options, &order, NULL), JAMPA_OK);
+    assert_true(isnan(order.steps[order.count - 1].error));
+}
+
+TEST(a_load_within_rounding_of_the_threshold_has_no_rate_to_speak_of) {
+    for (int round = 0; round < rounds(300); round++) {
+        jp_random random = jp_random_stream(21, 0, round);
+        double margin = -pow(10, between(&random, -5, -2.5));
+        double tolerance = round % 2 ? 1e-8 : 1e-6;
+        double alpha = alpha_c(margin, JAMPA_STEPS_FULL) * (1 + pow(10, between(&random, -12, -8)));
+        jampa_psat_result result = psat(margin, alpha, JAMPA_STEPS_FULL, tolerance);
+        assert_within(result.log_psat_per_n, 0, 1e-15 + result.error);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(finds_the_minima_that_a_plain_descent_misses),
@@ -161,6 +179,8 @@ int main(void) {
         cmocka_unit_test(a_sweep_gives_the_bits_of_single_runs_on_any_threads),
         cmocka_unit_test(stops_whenever_it_is_cancelled),
         cmocka_unit_test(the_order_parameter_is_in_the_papers_terms),
+        cmocka_unit_test(a_band_below_rounding_leaves_the_last_piece_unknown),
+        cmocka_unit_test(a_load_within_rounding_of_the_threshold_has_no_rate_to_speak_of),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
