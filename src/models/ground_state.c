@@ -54,14 +54,13 @@ static jp_question question_for(const jampa_ground_state_options *options, const
                          .s = 1};
 }
 
-static void name_phase(const jp_question *question, const jp_glass *glass, const jp_answer *answer,
+static void name_phase(const jp_question *question, const jp_answer *answer, jp_instability faint,
                        char *phase, size_t size) {
     /* Ising spins with any interaction have infinitely many steps at zero temperature, even where
      * they lie too close to q = 1 to show in the energy. */
-    bool interacts = glass->mixture.terms[glass->mixture.count - 1].p > 1;
-    bool endless = question->steps == JAMPA_STEPS_FULL && question->model.crowding > 0 && interacts;
-    int atoms = jp_steps_atoms(&answer->steps);
-    if (endless || answer->structure.bands > 0) {
+    bool endless = question->steps == JAMPA_STEPS_FULL && question->model.crowding > 0;
+    int atoms = jp_steps_atoms(&answer->steps) + (faint == JP_WANTS_ATOM);
+    if (endless || answer->structure.bands > 0 || faint == JP_WANTS_BAND) {
         (void)snprintf(phase, size, "%s", answer->structure.gaps ? "mixed" : "full");
     } else if (atoms > 0) {
         (void)snprintf(phase, size, "%drsb", atoms % 1000);
@@ -71,11 +70,17 @@ static void name_phase(const jp_question *question, const jp_glass *glass, const
 }
 
 /* With finitely many steps the dual bound is tight, so any distance from it is a minimum that the
- * search missed, and counts as error. A band's coarse edges loosen it a little. */
-static double certify(const jp_glass *glass, jp_answer *answer) {
+ * search missed, and counts as error. A band's coarse edges loosen it a little, even where
+ * it is too faint to gain anything. */
+static double certify(const jp_glass *glass, jp_answer *answer, jp_instability *faint) {
     const double looseness = 3e-6;
+    const double tight = 1e-13;
     double dual = jp_spherical_dual(glass, &answer->steps, &answer->structure);
-    double unexplained = answer->value - dual - (answer->structure.bands ? looseness * dual : 0);
+    if (!answer->structure.bands && answer->value - dual > tight) {
+        *faint = jp_spherical_instability(glass, &answer->steps);
+    }
+    bool loose = answer->structure.bands || *faint == JP_WANTS_BAND;
+    double unexplained = answer->value - dual - (loose ? looseness * dual : 0);
     /* An extrapolation may overshoot what is proven. */
     answer->value = fmin(fmax(answer->value, dual), answer->bound);
     answer->error = fmax(answer->error, unexplained);
@@ -86,9 +91,10 @@ static jampa_status find_energy(jp_question question, const scaled_glass *scaled
                                 jampa_ground_state_result *result, jampa_call *call) {
     jp_answer answer;
     double dual = NAN;
+    jp_instability faint = JP_STABLE;
     jampa_status status = jp_solve(&question, &answer, call);
     if (jp_has_result(status) && is_convex) {
-        dual = certify(&scaled->glass, &answer);
+        dual = certify(&scaled->glass, &answer, &faint);
         status = jp_check_tolerance(answer.error, answer.scale, question.tolerance, call);
     }
     if (jp_has_result(status)) {
@@ -97,9 +103,9 @@ static jampa_status find_energy(jp_question question, const scaled_glass *scaled
         double rounding = (4 + mixture->terms[mixture->count - 1].p / 2.0) * DBL_EPSILON;
         result->energy = -answer.value * scaled->unit;
         result->error = (answer.error + rounding * answer.value) * scaled->unit;
-        result->lower = is_convex ? -answer.bound * scaled->unit : NAN;
-        result->upper = -dual * scaled->unit;
-        name_phase(&question, &scaled->glass, &answer, result->phase, sizeof result->phase);
+        result->lower = is_convex ? -answer.bound * (1 + rounding) * scaled->unit : NAN;
+        result->upper = -dual * (1 - rounding) * scaled->unit;
+        name_phase(&question, &answer, faint, result->phase, sizeof result->phase);
     }
     return status;
 }

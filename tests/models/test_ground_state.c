@@ -103,6 +103,41 @@ TEST(gamma_is_infinite_only_where_y_starts_from_zero) {
     }
 }
 
+/* The band gains less than the tolerance at K = 10, and less than rounding at K = 20. */
+TEST(an_order_parameter_shows_a_faint_band_or_allows_for_it) {
+    for (int size = 4; size <= 20; size += 2) {
+        jampa_mixture mixture = named("max-xor", size);
+        jampa_ground_state_options options = options_for(JAMPA_SPINS_ISING, &mixture, 0);
+        jampa_order_parameter limit, stepped;
+        assert_int_equal(jampa_ground_state_order_parameter(&options, &limit, NULL), JAMPA_OK);
+        options.steps = 10;
+        assert_int_equal(jampa_ground_state_order_parameter(&options, &stepped, NULL), JAMPA_OK);
+        assert_close(limit.steps[0].y, stepped.steps[0].y, fmin(limit.steps[0].error, 1e-3));
+        assert_true(size > 12 || limit.count > 5);
+        assert_true(limit.count != 2 || isnan(limit.steps[1].error));
+    }
+}
+
+TEST(a_band_that_has_only_just_appeared_names_the_phase) {
+    assert_string_equal(written(JAMPA_SPINS_SPHERICAL, "4:0.9896,38:0.0104", 0, NAN).phase,
+                        "mixed");
+    assert_string_equal(written(JAMPA_SPINS_SPHERICAL, "4:0.9897,38:0.0103", 0, NAN).phase,
+                        "mixed");
+}
+
+/* The last energy is from the one-step equations, solved to 30 digits. */
+TEST(the_certificate_of_a_pure_model_allows_for_rounding) {
+    jampa_ground_state_result result;
+    for (int p = 100; p <= JAMPA_MAX_POWER; p++) {
+        jampa_mixture mixture = {1, {{p, 1}}};
+        result = solve(options_for(JAMPA_SPINS_SPHERICAL, &mixture, 0));
+        assert_at_most(result.lower, result.energy);
+        assert_at_most(result.energy, result.upper);
+    }
+    assert_at_most(result.lower, -3.179738329849159);
+    assert_at_most(-3.179738329849159, result.upper);
+}
+
 TEST(spherical_energies_lie_within_their_certificate) {
     for (int round = 0; round < rounds(1500); round++) {
         jp_random random = jp_random_stream(8, 0, round);
@@ -276,6 +311,9 @@ int main(void) {
         cmocka_unit_test(phases_and_energies_of_known_models),
         cmocka_unit_test(replica_symmetric_spherical_energies_are_exact),
         cmocka_unit_test(gamma_is_infinite_only_where_y_starts_from_zero),
+        cmocka_unit_test(an_order_parameter_shows_a_faint_band_or_allows_for_it),
+        cmocka_unit_test(a_band_that_has_only_just_appeared_names_the_phase),
+        cmocka_unit_test(the_certificate_of_a_pure_model_allows_for_rounding),
         cmocka_unit_test(spherical_energies_lie_within_their_certificate),
         cmocka_unit_test(finds_a_second_step_that_has_only_just_appeared),
         cmocka_unit_test(the_limit_is_never_above_a_few_steps),
