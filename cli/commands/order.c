@@ -4,6 +4,8 @@
 
 #include <stdlib.h>
 
+enum { SOLUTIONS_A_BATCH = 32 };
+
 const option order_option = {.name = "order-parameter",
                              .help = "give the order parameter y(q) of the solution instead"};
 
@@ -36,10 +38,12 @@ static jampa_status write_orders(invocation *run, const sweep *job, order_call *
         if (has_result(status)) {
             report(run, &order);
         }
-        worst = worse(keep_worst(run, worst, status, &call), flush_rows(run));
+        worst = keep_worst(run, worst, status, &call);
+        /* Rows that are written together line up. */
+        worst = (run->row + 1) % SOLUTIONS_A_BATCH ? worst : worse(worst, flush_rows(run));
     }
     free(options);
-    return worst;
+    return worse(worst, flush_rows(run));
 }
 
 jampa_status run_order_parameter(invocation *run, const layout *shape, const sweep *job,

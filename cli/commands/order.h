@@ -7,7 +7,8 @@
 extern const option order_option;
 
 #define ORDER_COLUMNS                                                                              \
-    {"gamma", "the paper's γ = 1/y(0); infinite at a second-order transition", NULL},              \
+    {"gamma", "the paper's γ: infinite at a second-order transition, and 0 where y is rescaled",   \
+     NULL},                                                                                        \
         {"q", "the overlap at which this piece starts", "overlap q"},                              \
         {"one_minus_q", "1 − q, which keeps its digits where q rounds to 1", "1 − q"},             \
         {"y", "the order parameter, from q up to the next row's q", "order parameter y(q)"},       \

@@ -56,18 +56,34 @@ static numeral rough(double value) {
     return out;
 }
 
+/* The power of ten of the first digit. */
+static int leading_place(double value) {
+    return (int)strtol(strchr(printed("%.*e", DBL_DECIMAL_DIG, value).text, 'e') + 1, NULL, 10);
+}
+
+/* The value rounded to a multiple of 10^place, which is not above its first digit. */
+static double rounded_at(int place, double value) {
+    return strtod(printed("%.*e", leading_place(value) - place, value).text, NULL);
+}
+
 numeral sure_numeral(double value, double error) {
     if (!isfinite(value) || error == 0) {
         return printed("%.*g", DBL_DIG, value);
     }
-    if (value == 0 && isfinite(error)) {
+    if (value == 0 && !isinf(error)) {
         return printed("%.*f", 0, 0);
     }
-    int most = (int)fmax(0, fmin(DBL_DIG, log10(fabs(value) / error) + 1));
-    for (int digits = isfinite(error) ? most : 0; digits >= FEWEST_DIGITS; digits--) {
-        numeral low = with_zeros(digits, value - error);
-        if (strcmp(low.text, with_zeros(digits, value + error).text) == 0) {
-            return low;
+    double least = fabs(value) - error;
+    double most = fmin(fabs(value) + error, DBL_MAX);
+    if (!(least > 0)) {
+        return rough(value);
+    }
+    int finest = (int)fmax(leading_place(error), leading_place(most) - DBL_DIG + 1);
+    for (int place = finest; place <= leading_place(least); place++) {
+        double sure = rounded_at(place, least);
+        int digits = isfinite(sure) ? leading_place(sure) - place + 1 : 0;
+        if (digits >= FEWEST_DIGITS && sure == rounded_at(place, most)) {
+            return with_zeros(digits > DBL_DIG ? DBL_DIG : digits, copysign(sure, value));
         }
     }
     return rough(value);

@@ -64,8 +64,8 @@ typedef struct jampa_step {
 } jampa_step;
 
 /* For the limit of infinitely many steps this is a fine staircase that follows the true curve. The
- * perceptron's y then grows without bound, so it is given in units where 1 + ∫ y dq is 1, and γ is
- * 0 beyond the threshold. */
+ * perceptron's y then grows without bound, so it is divided by 1 + ∫ y dq, and γ is 0 beyond the
+ * threshold. Where rounding hides the curve, the last piece's error is NaN. */
 typedef struct jampa_order_parameter {
     double gamma; /* the paper's γ = 1/y(0); infinite at a second-order transition */
     size_t count;

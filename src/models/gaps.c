@@ -17,6 +17,7 @@ static const double rounded_threshold = 1e-6;
  * is within `load_sensitivity` times the excess. */
 static const double least_excess = 2e-5;
 static const double load_sensitivity = 100;
+static const double most_doubt = 1e-3; /* with fixed steps; more is reported as inaccurate */
 /* The faintest band that is solved for. It is clear of rounding, and near its limiting shape. */
 static const double model_margin = -0.05;
 
@@ -164,7 +165,15 @@ static jampa_status solve(const jampa_gaps_options *options, jampa_gaps_result *
     if (cancelled || engine.cancelled) {
         return JAMPA_CANCELLED;
     }
-    return done ? JAMPA_OK : jp_fail(call, JAMPA_FAILED, "the law of the gaps is out of reach");
+    if (!done) {
+        return jp_fail(call, JAMPA_FAILED, "the law of the gaps is out of reach");
+    }
+    if (!w.in_limit && w.solution.doubt > most_doubt) {
+        return jp_fail(call, JAMPA_INACCURATE,
+                       "rounding blurs these steps by a share of %.2g; give fewer steps, or full",
+                       w.solution.doubt);
+    }
+    return JAMPA_OK;
 }
 
 typedef struct {

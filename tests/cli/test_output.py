@@ -43,6 +43,15 @@ def test_table_shows_only_right_digits(jampa):
         assert row["error"] <= float(shown["error"]) <= 1.1 * row["error"]
 
 
+def test_table_keeps_its_digits_at_a_power_of_ten(jampa):
+    assert " 1.000 " in jampa.text("gaps", "--margin", -1, "--summary")
+
+
+def test_order_parameters_line_up(jampa):
+    text = jampa.text("psat", "--margin", "-1.5,0.5", "--alpha", "0.5,10", "--order-parameter")
+    assert len({line.rindex(" ") for line in text.splitlines()}) == 1
+
+
 def test_threads_do_not_change_the_bits(jampa):
     job = ("psat", "--margin", "-2:1:0.25", "--alpha", "1:60", "--steps", 0, "--format", "csv")
     assert jampa.text(*job, "--threads", 1) == jampa.text(*job, "--threads", 3)

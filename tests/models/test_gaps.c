@@ -116,6 +116,11 @@ TEST(a_faint_band_agrees_with_steps_of_its_own) {
     }
 }
 
+TEST(steps_that_rounding_blurs_are_inaccurate) {
+    jampa_gaps_options options = {-1, 1e15, 1};
+    assert_int_equal(jampa_gaps(&options, &result, NULL), JAMPA_INACCURATE);
+}
+
 TEST(nothing_is_jammed_below_the_threshold) {
     jampa_gaps_options options = {-1, 12, JAMPA_STEPS_FULL};
     assert_int_equal(jampa_gaps(&options, &result, NULL), JAMPA_BAD_INPUT);
@@ -128,6 +133,7 @@ int main(void) {
         cmocka_unit_test(contacts_fall_towards_one_with_the_steps),
         cmocka_unit_test(the_limit_is_isostatic_with_the_published_exponents),
         cmocka_unit_test(a_faint_band_agrees_with_steps_of_its_own),
+        cmocka_unit_test(steps_that_rounding_blurs_are_inaccurate),
         cmocka_unit_test(nothing_is_jammed_below_the_threshold),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
