@@ -40,6 +40,7 @@ static jampa_status parse_nulls(const char *list, uint32_t *chosen) {
 static jampa_status read_options(const invocation *run, jampa_structure_options *options) {
     *options = jampa_structure_defaults();
     options->intercept = !arg_given(run, "no-intercept");
+    options->independent_rows = arg_given(run, "independent-rows");
     options->shuffles = arg_int(run, "shuffles");
     options->seed = seed_or(run, options->seed);
     const char *list = arg_text(run, "null");
@@ -143,7 +144,13 @@ const command structure_command = {
                   .kind = OPTION_INPUT_FILE,
                   .value = "NAME|FILE",
                   .help = "rows that belong together, named as for --labels. Groups of one class "
-                          "trade labels whole; otherwise labels move within each group"},
+                          "trade labels whole; otherwise labels move within each group, both row "
+                          "by row and a class's block at a time"},
+        &(option){
+            .name = "independent-rows",
+            .kind = OPTION_FLAG,
+            .help =
+                "each row is a trial of its own, so blocks and equal rows need not move together"},
         &(option){.name = "null",
                   .kind = OPTION_TEXT,
                   .value = "LIST",

@@ -25,13 +25,17 @@ typedef enum jampa_null {
 
 typedef enum jampa_shuffling {
     JAMPA_SHUFFLE_ROWS,
-    JAMPA_SHUFFLE_GROUPS,       /* every group has one class, and they trade classes whole */
-    JAMPA_SHUFFLE_WITHIN_GROUPS /* some group has several */
+    JAMPA_SHUFFLE_GROUPS,        /* every group has one class, and they trade classes whole */
+    JAMPA_SHUFFLE_WITHIN_GROUPS, /* some group has several */
+    /* Each of these is tried besides one of the above, and the larger p is kept. */
+    JAMPA_SHUFFLE_BLOCKS,       /* within a group, the rows of one class move together */
+    JAMPA_SHUFFLE_DISTINCT_ROWS /* equal rows move together */
 } jampa_shuffling;
 
 typedef struct jampa_structure_options {
     const int32_t *groups; /* null, or each row's group, numbered from 0 */
     bool intercept;        /* of the margin; true by default */
+    bool independent_rows; /* each row is a trial of its own, so try no blocks or distinct rows */
     uint32_t nulls; /* bit n asks for jampa_null n; all by default. The verdict is always given. */
     int64_t shuffles; /* up to 1e9; 0, the default, takes 999 to 9,999 by the data's size */
     uint64_t seed;
@@ -51,9 +55,10 @@ typedef struct jampa_structure_result {
     double shuffled_loss; /* its mean over the shuffles */
     int64_t shuffles;
     jampa_structure_test tests[JAMPA_NULL_COUNT];
-    jampa_shuffling shuffling;
+    jampa_shuffling shuffling; /* the last one tried, which gave the losses */
     bool separable;
-    bool structured; /* the verdict's p is below 0.05 */
+    bool structured;                /* the verdict's p is below 0.05 */
+    bool structured_if_independent; /* it would be with independent_rows */
 } jampa_structure_result;
 
 enum { JAMPA_CURVE_POINTS = 48 };
@@ -81,7 +86,7 @@ JAMPA_API jampa_status jampa_structure(const jampa_data *data,
                                        jampa_structure_result *results,
                                        jampa_structure_curves *curves, jampa_call *call);
 
-enum { JAMPA_VERDICT_SIZE = 1024 };
+enum { JAMPA_VERDICT_SIZE = 1536 };
 
 /* Writes one result's verdict as a paragraph of plain words. It names no class. */
 JAMPA_API void jampa_structure_verdict(const jampa_structure_result *result,

@@ -160,6 +160,7 @@ def structure(
     ignore: ArrayLike | None = None,
     classes: ArrayLike | None = None,
     groups: ArrayLike | None = None,
+    independent_rows: bool = False,
     null: str | Sequence[str] = "all",
     shuffles: int | None = None,
     no_intercept: bool = False,
@@ -172,6 +173,8 @@ def structure(
 
     Args:
         groups: rows that belong together, given as `y` is.
+        independent_rows: each row is a trial of its own, so a group's rows of one class, and equal
+            rows, need not move together.
         null: the rows to give, of "isotropic", "covariance", "manifold", "shuffled",
             "shuffled-bound" and "cover". The verdict does not depend on it.
         shuffles: 9,999 by default, falling to 999 for large data.
@@ -184,6 +187,7 @@ def structure(
     options = _JOB.single(
         {"shuffles": shuffles, "seed": seed},
         groups=pointer("int32_t", data.groups),
+        independent_rows=bool(independent_rows),
         intercept=not no_intercept,
         nulls=_null_bits(null, groups is not None),
     )

@@ -183,6 +183,96 @@ TEST(unstructured_labels_are_seldom_called_structured) {
     assert_at_most(total, 0.05 * 400 * KINDS);
 }
 
+/* Ten groups of two blocks. A block's rows share an offset, and a coin gives each block's class. */
+static void fill_with_blocks(sample *own, uint64_t seed, double signal) {
+    enum { BLOCK = 6, COLUMNS = 4, ROWS = 20 * BLOCK };
+    fill(own, ROWS, COLUMNS, seed);
+    for (size_t first = 0; first < ROWS; first += BLOCK) {
+        double offset[COLUMNS];
+        jp_random_normals(&own->random, COLUMNS, offset);
+        int32_t class = first % (2 * BLOCK) ? !own->classes[first - 1]
+                                            : (int32_t)jp_random_below(&own->random, 2);
+        offset[0] += signal * class;
+        for (size_t i = first * COLUMNS; i < (first + BLOCK) * COLUMNS; i++) {
+            own->features[i] += 2 * offset[i % COLUMNS];
+            own->classes[i / COLUMNS] = class;
+            own->groups[i / COLUMNS] = (int32_t)(first / BLOCK / 2);
+        }
+    }
+    own->options.groups = own->groups;
+}
+
+TEST(blocks_within_groups_are_seldom_called_structured) {
+    int alarms = 0, alarms_of_rows = 0;
+    for (uint64_t seed = 0; seed < 400; seed++) {
+        sample own;
+        fill_with_blocks(&own, seed, 0);
+        const jampa_structure_result found = *run(&own);
+        own.options.independent_rows = true;
+        assert_int_equal(found.structured_if_independent, run(&own)->structured);
+        alarms += found.structured;
+        alarms_of_rows += found.structured_if_independent;
+    }
+    assert_in_range(alarms, 3, 30);
+    assert_in_range(alarms_of_rows, 300, 400);
+}
+
+TEST(a_clear_signal_in_blocks_has_the_chance_of_a_sign_test) {
+    sample own;
+    fill_with_blocks(&own, 1, 20);
+    own.options.shuffles = 200000;
+    const jampa_structure_test *sampled = &run(&own)->tests[JAMPA_NULL_SHUFFLED];
+    assert_int_equal(own.results->shuffling, JAMPA_SHUFFLE_BLOCKS);
+    assert_within(sampled->log10_p, log10(2.0 / 1024), 4 * sampled->std_error);
+    /* Six groups can just decide; the blocks of five could never. */
+    own.data.rows = 72;
+    assert_true(run(&own)->structured);
+    assert_int_equal(own.results->shuffling, JAMPA_SHUFFLE_BLOCKS);
+    own.data.rows = 60;
+    assert_true(run(&own)->structured);
+    assert_int_equal(own.results->shuffling, JAMPA_SHUFFLE_WITHIN_GROUPS);
+}
+
+static int alarms_among_copies(size_t distinct, size_t copies, size_t stray_labels) {
+    int alarms = 0;
+    for (uint64_t seed = 0; seed < 200; seed++) {
+        sample own;
+        fill(&own, distinct * copies, 5, seed);
+        for (size_t row = distinct; row < own.data.rows; row++) {
+            memcpy(own.features + 5 * row, own.features + 5 * (row % distinct), 5 * sizeof(double));
+        }
+        for (size_t i = 0; i < stray_labels; i++) {
+            own.classes[jp_random_below(&own.random, own.data.rows)] ^= 1;
+        }
+        alarms += run(&own)->structured;
+    }
+    return alarms;
+}
+
+TEST(copies_count_once_even_if_few_or_with_stray_labels) {
+    assert_at_most(alarms_among_copies(30, 5, 1), 17);
+    assert_at_most(alarms_among_copies(30, 5, 12), 17);
+    assert_at_most(alarms_among_copies(14, 10, 0), 17);
+    assert_at_most(alarms_among_copies(6, 20, 3), 17);
+}
+
+TEST(repeats_of_discrete_features_are_trials_of_their_own) {
+    for (size_t bits = 3; bits <= 5; bits += 2) {
+        sample own;
+        fill(&own, MOST_ROWS, bits, bits);
+        for (size_t i = 0; i < MOST_ROWS * bits; i++) {
+            own.features[i] = own.features[i] > 0;
+        }
+        /* Three bits give the class outright, and five only a hint of it. */
+        for (size_t row = 0; row < MOST_ROWS; row++) {
+            own.classes[row] =
+                bits == 3 || row % 3 == 0 ? (int32_t)own.features[row * bits] : own.classes[row];
+        }
+        assert_true(run(&own)->structured);
+        assert_int_equal(own.results->shuffling, JAMPA_SHUFFLE_ROWS);
+    }
+}
+
 TEST(a_signal_is_found_in_small_units_and_among_faint_noise) {
     for (int faint = 0; faint < 2; faint++) {
         sample own;
@@ -290,6 +380,10 @@ int main(void) {
         cmocka_unit_test(shuffles_and_bounds_agree_with_enumeration),
         cmocka_unit_test(the_bound_holds_where_shuffles_can_check_it),
         cmocka_unit_test(unstructured_labels_are_seldom_called_structured),
+        cmocka_unit_test(blocks_within_groups_are_seldom_called_structured),
+        cmocka_unit_test(a_clear_signal_in_blocks_has_the_chance_of_a_sign_test),
+        cmocka_unit_test(copies_count_once_even_if_few_or_with_stray_labels),
+        cmocka_unit_test(repeats_of_discrete_features_are_trials_of_their_own),
         cmocka_unit_test(a_signal_is_found_in_small_units_and_among_faint_noise),
         cmocka_unit_test(features_with_few_values_can_be_structured),
         cmocka_unit_test(constant_features_are_not_structured),

@@ -120,6 +120,16 @@ def test_groups_explain_what_rows_cannot(jampa, subjects):
     assert rows["covariance"]["log10_p"] < -10 < -2 < rows["manifold"]["log10_p"]
 
 
+def test_blocks_of_a_group_move_whole(jampa):
+    rng = np.random.default_rng(5)
+    block = np.repeat(np.arange(24), 8)
+    features = rng.standard_normal((24, 30))[block] + rng.standard_normal((192, 30))
+    words = (write(jampa, features, block % 2, run=block // 2), "--groups", "run")
+    assert not by_null(jampa, *words)["verdict"]["structured"]
+    assert "independent-rows" in jampa.text("structure", *words)
+    assert by_null(jampa, *words, "--independent-rows")["verdict"]["structured"]
+
+
 def test_plots(jampa, subjects):
     jampa.text("structure", subjects, "--groups", "subject", "--plot", "plot.svg", "--threads", 1)
     picture = (jampa.folder / "plot.svg").read_text()

@@ -82,13 +82,11 @@ double jp_cover_bound(const jp_design *design, const jp_ridge *ridge, int32_t po
     size_t dimension =
         (survives_projection(ridge, found) ? ridge->rank : ridge->cloud.varying) + design->strata;
     dimension = dimension <= ridge->cloud.columns ? dimension : ridge->cloud.columns + 1;
-    bool are_rows = design->shuffling != JAMPA_SHUFFLE_GROUPS;
+    bool are_rows =
+        design->shuffling == JAMPA_SHUFFLE_ROWS || design->shuffling == JAMPA_SHUFFLE_WITHIN_GROUPS;
     size_t points = are_rows ? found->distinct_rows : design->units;
     jp_log_probability share = jp_cover((int64_t)dimension, (int64_t)points).sat;
-    long double bound = share.value + share.error + (long double)points * JP_LN2L;
-    for (size_t stratum = 0; stratum < design->strata; stratum++) {
-        bound -= jp_log_choose(design->starts[stratum + 1] - design->starts[stratum],
-                               jp_design_members(design, stratum, positive));
-    }
+    long double bound = share.value + share.error + (long double)points * JP_LN2L -
+                        jp_design_log_labellings(design, positive);
     return fmin((double)bound, 0);
 }

@@ -85,7 +85,7 @@ typedef struct {
 static jampa_status shuffled_margin(size_t index, int worker, void *data, jampa_call *call) {
     (void)worker;
     const sampler *own = data;
-    const jp_design *design = &own->study->design;
+    const jp_design *design = jp_study_strictest_design(own->study);
     jampa_data shuffled = *own->study->data;
     int32_t *classes = calloc(shuffled.rows + design->units, sizeof *classes);
     if (!classes) {

@@ -1,7 +1,8 @@
 #include "analysis/structure/design.h"
 
+#include "numerics/gamma.h"
+
 #include <stdlib.h>
-#include <string.h>
 
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
@@ -35,12 +36,13 @@ static bool groups_are_pure(const jp_grouped_row *sorted, size_t rows) {
 
 static void lay_out(const jp_grouped_row *sorted, size_t rows, jp_design *design) {
     bool whole = design->shuffling == JAMPA_SHUFFLE_GROUPS;
+    bool in_blocks = whole || design->shuffling == JAMPA_SHUFFLE_BLOCKS;
     for (size_t i = 0; i < rows; i++) {
         bool new_group = i == 0 || sorted[i].group != sorted[i - 1].group;
         if (i == 0 || (new_group && !whole)) {
             design->starts[design->strata++] = design->units;
         }
-        if (new_group || !whole) {
+        if (new_group || !in_blocks || sorted[i].class != sorted[i - 1].class) {
             design->classes[design->units++] = sorted[i].class;
         }
         design->unit_of_row[sorted[i].row] = design->units - 1;
@@ -48,7 +50,8 @@ static void lay_out(const jp_grouped_row *sorted, size_t rows, jp_design *design
     design->starts[design->strata] = design->units;
 }
 
-bool jp_design_make(const jampa_data *data, const int32_t *groups, jp_design *design) {
+static bool make(const jampa_data *data, const int32_t *groups, jampa_shuffling of_mixed_groups,
+                 jp_design *design) {
     *design = (jp_design){.unit_of_row = calloc(data->rows, sizeof(size_t)),
                           .classes = calloc(data->rows, sizeof(int32_t)),
                           .starts = calloc(data->rows + 1, sizeof(size_t))};
@@ -57,11 +60,19 @@ bool jp_design_make(const jampa_data *data, const int32_t *groups, jp_design *de
     if (made) {
         design->shuffling = !groups                               ? JAMPA_SHUFFLE_ROWS
                             : groups_are_pure(sorted, data->rows) ? JAMPA_SHUFFLE_GROUPS
-                                                                  : JAMPA_SHUFFLE_WITHIN_GROUPS;
+                                                                  : of_mixed_groups;
         lay_out(sorted, data->rows, design);
     }
     free(sorted);
     return made;
+}
+
+bool jp_design_make(const jampa_data *data, const int32_t *groups, jp_design *design) {
+    return make(data, groups, JAMPA_SHUFFLE_WITHIN_GROUPS, design);
+}
+
+bool jp_design_make_blocks(const jampa_data *data, const int32_t *groups, jp_design *design) {
+    return make(data, groups, JAMPA_SHUFFLE_BLOCKS, design);
 }
 
 void jp_design_free(jp_design *design) {
@@ -79,36 +90,11 @@ size_t jp_design_members(const jp_design *design, size_t stratum, int32_t positi
     return members;
 }
 
-typedef struct {
-    const double *values;
-    size_t columns;
-} row_view;
-
-static int compare_rows(const void *first, const void *second) {
-    const row_view *a = first;
-    const row_view *b = second;
-    size_t j = 0;
-    while (j + 1 < a->columns && a->values[j] == b->values[j]) {
-        j++;
+double jp_design_log_labellings(const jp_design *design, int32_t positive) {
+    long double total = 0;
+    for (size_t stratum = 0; stratum < design->strata; stratum++) {
+        total += jp_log_choose(design->starts[stratum + 1] - design->starts[stratum],
+                               jp_design_members(design, stratum, positive));
     }
-    return COMPARE(a->values[j], b->values[j]);
-}
-
-size_t jp_number_distinct_rows(const jampa_data *data, int32_t *numbers) {
-    row_view *sorted = calloc(data->rows, sizeof *sorted);
-    if (!sorted) {
-        return 0;
-    }
-    for (size_t row = 0; row < data->rows; row++) {
-        sorted[row] = (row_view){data->features + row * data->columns, data->columns};
-    }
-    qsort(sorted, data->rows, sizeof *sorted, compare_rows);
-    size_t distinct = 0;
-    for (size_t i = 0; i < data->rows; i++) {
-        distinct += i == 0 || compare_rows(&sorted[i - 1], &sorted[i]) != 0;
-        numbers[(size_t)(sorted[i].values - data->features) / data->columns] =
-            (int32_t)distinct - 1;
-    }
-    free(sorted);
-    return distinct;
+    return (double)total;
 }

@@ -17,13 +17,15 @@ typedef struct {
 
 /* `groups` may be null. False without memory. Free the design either way. */
 bool jp_design_make(const jampa_data *data, const int32_t *groups, jp_design *design);
+/* The same, with a group's rows of one class as a unit. */
+bool jp_design_make_blocks(const jampa_data *data, const int32_t *groups, jp_design *design);
 void jp_design_free(jp_design *design);
-
-/* Gives equal rows one number, and returns how many numbers there are, or 0 without memory. */
-size_t jp_number_distinct_rows(const jampa_data *data, int32_t *numbers);
 
 /* How many units of a stratum are in the class. */
 size_t jp_design_members(const jp_design *design, size_t stratum, int32_t positive);
+
+/* The log of how many ways the shuffles can place the class. */
+double jp_design_log_labellings(const jp_design *design, int32_t positive);
 
 /* Rows in order of group, and within a group in order of class. */
 typedef struct {

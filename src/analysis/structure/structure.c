@@ -1,4 +1,5 @@
 /* The order of work: the margins, the tests on the labels, the Gaussian nulls, the curves. */
+#include "analysis/structure/copies.h"
 #include "analysis/structure/verdict.h"
 #include "instance/data.h"
 #include "numerics/stages.h"
@@ -7,6 +8,9 @@
 
 /* A decomposition of this order already takes a quarter of an hour. */
 enum { LONGEST_SHORT_SIDE = 16384, MOST_SHUFFLES = 1000000000 };
+
+/* A test with fewer labellings a comparison could never say "structured". Six pairs have these. */
+static const double fewest_labellings = 64;
 
 static const uint32_t all_nulls = (1U << JAMPA_NULL_COUNT) - 1;
 static const uint32_t gaussian_nulls = (1U << JAMPA_NULL_SHUFFLED) - 1;
@@ -51,6 +55,35 @@ static jampa_status check_input(const jampa_data *data, const jampa_structure_op
     return JAMPA_OK;
 }
 
+static int32_t positive_class(const jp_study *study, size_t comparison) {
+    return study->comparisons > 1 ? (int32_t)comparison : 1;
+}
+
+static bool can_decide(const jp_study *study, const jp_design *design) {
+    double needed = log((fewest_labellings - 0.5) * (double)study->comparisons);
+    bool can = false;
+    for (size_t i = 0; !can && i < study->comparisons; i++) {
+        can = jp_design_log_labellings(design, positive_class(study, i)) > needed;
+    }
+    return can;
+}
+
+/* False without memory. */
+static bool choose_designs(jp_study *study) {
+    const jampa_data *data = study->data;
+    const int32_t *groups = study->options->groups;
+    jp_design *together = study->options->independent_rows ? NULL : &study->together;
+    bool made = jp_design_make(data, groups, &study->design) &&
+                jp_find_copies(data, &study->distinct_rows, groups ? NULL : together);
+    if (made && together && study->design.shuffling == JAMPA_SHUFFLE_WITHIN_GROUPS) {
+        made = jp_design_make_blocks(data, groups, together);
+        if (made && (together->units == data->rows || !can_decide(study, together))) {
+            jp_design_free(together);
+        }
+    }
+    return made;
+}
+
 static jampa_status open_study(jp_study *study, jampa_call *call) {
     const jampa_data *data = study->data;
     size_t classes = count_classes(data);
@@ -58,8 +91,7 @@ static jampa_status open_study(jp_study *study, jampa_call *call) {
     study->class_sizes = calloc(study->comparisons + 1, sizeof(size_t));
     study->margins = calloc(study->comparisons, sizeof *study->margins);
     study->weights = calloc(study->comparisons * data->columns, sizeof(double));
-    if (!jp_design_make(data, study->options->groups, &study->design) || !study->class_sizes ||
-        !study->margins || !study->weights) {
+    if (!study->class_sizes || !study->margins || !study->weights || !choose_designs(study)) {
         return JAMPA_NO_MEMORY;
     }
     for (size_t row = 0; row < data->rows; row++) {
@@ -76,6 +108,7 @@ static jampa_status open_study(jp_study *study, jampa_call *call) {
 
 static void close_study(jp_study *study) {
     jp_design_free(&study->design);
+    jp_design_free(&study->together);
     jp_shapes_free(&study->shapes);
     free(study->geometry.spectrum);
     free(study->class_sizes);
@@ -89,7 +122,7 @@ static jampa_structure_result blank_result(const jp_study *study, int32_t positi
                                      .margin = NAN,
                                      .loss = NAN,
                                      .shuffled_loss = NAN,
-                                     .shuffling = study->design.shuffling};
+                                     .shuffling = jp_study_strictest_design(study)->shuffling};
     for (int null = 0; null < JAMPA_NULL_COUNT; null++) {
         result.tests[null] = (jampa_structure_test){.log10_p = NAN, .std_error = NAN};
     }
@@ -100,7 +133,7 @@ static jampa_status find_margin(size_t index, int worker, void *data, jampa_call
     (void)worker;
     const jp_study *study = data;
     jampa_structure_result *result = &study->results[index];
-    *result = blank_result(study, study->comparisons > 1 ? (int32_t)index : 1);
+    *result = blank_result(study, positive_class(study, index));
     jampa_margin_options options = jampa_margin_defaults();
     options.positive = result->positive;
     options.intercept = study->options->intercept;
@@ -191,6 +224,7 @@ static void sum_up(const jp_study *study) {
         const jampa_structure_test *verdict = &result->tests[JAMPA_NULL_VERDICT];
         *least = least->log10_p <= verdict->log10_p ? *least : *verdict;
         all.structured |= result->structured;
+        all.structured_if_independent |= result->structured_if_independent;
         all.separable &= result->separable;
         all.shuffles = result->shuffles;
         for (int null = JAMPA_NULL_SHUFFLED; null < JAMPA_NULL_VERDICT; null++) {

@@ -15,7 +15,10 @@ typedef struct {
     jampa_structure_result *results;
     jampa_structure_curves *curves;
     size_t *class_sizes;
+    size_t distinct_rows;
     jp_design design;
+    jp_design
+        together; /* blocks or copies, which the tests must also hold for; may have no units */
     jampa_margin_result *margins;
     double *weights; /* comparisons × columns */
     jp_geometry geometry;
@@ -24,6 +27,10 @@ typedef struct {
 
 static inline double *jp_study_weights(const jp_study *study, size_t comparison) {
     return study->weights + comparison * study->data->columns;
+}
+
+static inline const jp_design *jp_study_strictest_design(const jp_study *study) {
+    return study->together.units > 0 ? &study->together : &study->design;
 }
 
 static inline bool jp_study_wants(const jp_study *study, int null) {

@@ -4,17 +4,12 @@
 #include "analysis/structure/shuffle.h"
 #include "numerics/stages.h"
 
-#include <stdlib.h>
-
 /* Bonferroni's shares of the level. The bounds matter only far below it, so they need little. */
 static const double level_shares[JAMPA_NULL_COUNT] = {
     [JAMPA_NULL_SHUFFLED] = 0.9, [JAMPA_NULL_SHUFFLED_BOUND] = 0.05, [JAMPA_NULL_COVER] = 0.05};
 
 /* Multiply-adds that the default number of shuffles aims at: about half a second. */
 static const double shuffle_budget = 1e10;
-
-/* With fewer distinct rows than this, repeats are taken for discrete features, and not copies. */
-enum { FEWEST_COPIED_ROWS = 16 };
 
 static int64_t shuffle_count(const jp_study *study) {
     if (study->options->shuffles > 0) {
@@ -31,7 +26,6 @@ static int64_t shuffle_count(const jp_study *study) {
 typedef struct {
     const jp_study *study;
     const jp_design *design;
-    size_t distinct_rows;
     jp_ridge ridge;
 } trial;
 
@@ -42,13 +36,24 @@ static jampa_status make_ridge(size_t index, int worker, void *data, jampa_call 
 }
 
 /* A test that is run under two designs keeps its larger p, and so holds under either. */
-static bool keep_larger(jampa_structure_test *test, double log_p, double std_error,
+static void keep_larger(jampa_structure_test *test, double log_p, double std_error,
                         jampa_method method) {
-    bool larger = !(test->log10_p > log_p / M_LN10);
-    if (larger) {
+    if (!(test->log10_p > log_p / M_LN10)) {
         *test = (jampa_structure_test){log_p / M_LN10, std_error / M_LN10, method};
     }
-    return larger;
+}
+
+static void give_verdict(jampa_structure_result *result, size_t comparisons) {
+    jampa_structure_test *verdict = &result->tests[JAMPA_NULL_VERDICT];
+    verdict->log10_p = INFINITY;
+    for (int null = JAMPA_NULL_SHUFFLED; null <= JAMPA_NULL_COVER; null++) {
+        jampa_structure_test test = result->tests[null];
+        test.log10_p += log10((double)comparisons / level_shares[null]);
+        *verdict = test.log10_p < verdict->log10_p ? test : *verdict;
+    }
+    verdict->log10_p = fmin(verdict->log10_p, 0);
+    result->structured = jp_is_significant(verdict);
+    result->structured_if_independent |= result->structured;
 }
 
 static jampa_status test_comparison(size_t index, int worker, void *data, jampa_call *call) {
@@ -63,26 +68,25 @@ static jampa_status test_comparison(size_t index, int worker, void *data, jampa_
     if (status != JAMPA_OK) {
         return status;
     }
-    if (keep_larger(&result->tests[JAMPA_NULL_SHUFFLED], shuffled.log_p, shuffled.std_error,
-                    JAMPA_METHOD_SAMPLED)) {
-        result->loss = shuffled.loss;
-        result->shuffled_loss = shuffled.mean_loss;
-    }
+    result->loss = shuffled.loss;
+    result->shuffled_loss = shuffled.mean_loss;
+    keep_larger(&result->tests[JAMPA_NULL_SHUFFLED], shuffled.log_p, shuffled.std_error,
+                JAMPA_METHOD_SAMPLED);
     keep_larger(&result->tests[JAMPA_NULL_SHUFFLED_BOUND],
                 jp_fit_bound(own->design, &own->ridge, result->positive, shuffled.fit), NAN,
                 JAMPA_METHOD_UPPER_BOUND);
     jp_separator found = {study->margins[index].lower, jp_study_weights(study, index),
-                          own->distinct_rows};
+                          study->distinct_rows};
     keep_larger(
         &result->tests[JAMPA_NULL_COVER],
         result->separable ? jp_cover_bound(own->design, &own->ridge, result->positive, &found) : 0,
         NAN, JAMPA_METHOD_UPPER_BOUND);
+    give_verdict(result, study->comparisons);
     return JAMPA_OK;
 }
 
-static jampa_status test_design(const jp_study *study, const jp_design *design,
-                                size_t distinct_rows, jp_stages *stages) {
-    trial own = {.study = study, .design = design, .distinct_rows = distinct_rows};
+static jampa_status test_design(const jp_study *study, const jp_design *design, jp_stages *stages) {
+    trial own = {.study = study, .design = design};
     jampa_status status = jp_stage_for_each(stages, 1, 1, make_ridge, &own);
     if (status == JAMPA_OK) {
         status = jp_stage_for_each(stages, 2, study->comparisons, test_comparison, &own);
@@ -91,45 +95,9 @@ static jampa_status test_design(const jp_study *study, const jp_design *design,
     return status;
 }
 
-/* Rows that were copied along with their labels are one observation, not several. So where no
- * repeated row has two labels, the tests must also hold with repeats moving together. */
-static jampa_status test_designs(const jp_study *study, int32_t *numbers, jampa_call *call) {
-    const jampa_data *data = study->data;
-    size_t distinct = jp_number_distinct_rows(data, numbers);
-    bool may_be_copies =
-        !study->options->groups && distinct < data->rows && distinct >= FEWEST_COPIED_ROWS;
-    jp_design copies = {0};
-    jampa_status status = JAMPA_NO_MEMORY;
-    if (distinct > 0 && (!may_be_copies || jp_design_make(data, numbers, &copies))) {
-        bool are_copies = copies.shuffling == JAMPA_SHUFFLE_GROUPS;
-        jp_stages stages = {.call = call, .total = are_copies ? 6 : 3};
-        status = test_design(study, &study->design, distinct, &stages);
-        if (status == JAMPA_OK && are_copies) {
-            status = test_design(study, &copies, distinct, &stages);
-        }
-    }
-    jp_design_free(&copies);
-    return status;
-}
-
-static void give_verdict(jampa_structure_result *result, size_t comparisons) {
-    jampa_structure_test *verdict = &result->tests[JAMPA_NULL_VERDICT];
-    verdict->log10_p = INFINITY;
-    for (int null = JAMPA_NULL_SHUFFLED; null <= JAMPA_NULL_COVER; null++) {
-        jampa_structure_test test = result->tests[null];
-        test.log10_p += log10((double)comparisons / level_shares[null]);
-        *verdict = test.log10_p < verdict->log10_p ? test : *verdict;
-    }
-    verdict->log10_p = fmin(verdict->log10_p, 0);
-    result->structured = jp_is_significant(verdict);
-}
-
 jampa_status jp_test_labels(const jp_study *study, jampa_call *call) {
-    int32_t *numbers = calloc(study->data->rows, sizeof *numbers);
-    jampa_status status = numbers ? test_designs(study, numbers, call) : JAMPA_NO_MEMORY;
-    free(numbers);
-    for (size_t i = 0; status == JAMPA_OK && i < study->comparisons; i++) {
-        give_verdict(&study->results[i], study->comparisons);
-    }
-    return status;
+    bool has_two = study->together.units > 0;
+    jp_stages stages = {.call = call, .total = has_two ? 6 : 3};
+    jampa_status status = test_design(study, &study->design, &stages);
+    return status == JAMPA_OK && has_two ? test_design(study, &study->together, &stages) : status;
 }

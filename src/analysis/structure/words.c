@@ -15,8 +15,9 @@ const char *jampa_null_name(jampa_null null) {
 }
 
 const char *jampa_shuffling_name(jampa_shuffling shuffling) {
-    static const char *const names[] = {"rows", "groups", "within-groups"};
-    return (unsigned)shuffling <= JAMPA_SHUFFLE_WITHIN_GROUPS ? names[shuffling] : "unknown";
+    static const char *const names[] = {"rows", "groups", "within-groups", "blocks",
+                                        "distinct-rows"};
+    return (unsigned)shuffling <= JAMPA_SHUFFLE_DISTINCT_ROWS ? names[shuffling] : "unknown";
 }
 
 __attribute__((format(printf, 2, 3))) static void say(char *text, const char *format, ...) {
@@ -66,17 +67,35 @@ static void say_geometry(char *text, const jampa_structure_result *result) {
 }
 
 static void say_labels(char *text, const jampa_structure_result *result) {
-    static const char *const ways[] = {"", " between whole groups", " within groups"};
+    static const char *const ways[] = {"", " between whole groups", " within groups",
+                                       " between the blocks of each group",
+                                       " between distinct rows"};
     say(text,
         " Shuffling the labels%s keeps all of the geometry, and takes the soft-margin loss from "
         "%.3g to %.3g on average. ",
-        ways[result->shuffling % 3], result->loss, result->shuffled_loss);
+        ways[result->shuffling % (sizeof ways / sizeof *ways)], result->loss,
+        result->shuffled_loss);
     say(text, result->structured ? "The labels add structure: p is "
                                  : "That is no evidence that the labels add structure: p is ");
     say_chance(text, &result->tests[JAMPA_NULL_VERDICT]);
     say(text, result->negative == JAMPA_REST ? ", allowing for the number of classes." : ".");
     if (!result->structured && jp_is_significant(&result->tests[JAMPA_NULL_COVARIANCE])) {
         say(text, " A Gaussian null can be beaten by the features' geometry alone.");
+    }
+}
+
+static void say_assumption(char *text, const jampa_structure_result *result) {
+    if (result->structured && result->shuffling == JAMPA_SHUFFLE_ROWS) {
+        say(text, " This takes the rows to be independent trials, and not groups of them.");
+    } else if (result->structured && result->shuffling == JAMPA_SHUFFLE_WITHIN_GROUPS) {
+        say(text, " This takes the rows of a group to be independent trials.");
+    } else if (!result->structured && result->structured_if_independent) {
+        say(text,
+            " %s. If each row is an independent trial, say so with the independent-rows "
+            "option, and the verdict is structured.",
+            result->shuffling == JAMPA_SHUFFLE_BLOCKS
+                ? "A group's rows of one class counted as one block"
+                : "Equal rows counted as copies of one");
     }
 }
 
@@ -89,6 +108,7 @@ void jampa_structure_verdict(const jampa_structure_result *result, char text[JAM
                                        "shuffled labels. Allowing for their number, p is ");
         say_chance(text, &result->tests[JAMPA_NULL_VERDICT]);
         say(text, ".");
+        say_assumption(text, result);
         return;
     }
     say(text, "%s. The classes are %sseparable, with margin %.3g.",
@@ -96,4 +116,5 @@ void jampa_structure_verdict(const jampa_structure_result *result, char text[JAM
         result->separable ? "" : "not ", result->margin);
     say_geometry(text, result);
     say_labels(text, result);
+    say_assumption(text, result);
 }
