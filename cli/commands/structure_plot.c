@@ -8,6 +8,9 @@ static const double level = 0.05;
  * 0.02 and a theory's 1e-200 are both in view. */
 static void plot_curves(figure *plot, const jampa_structure_result *result,
                         const jampa_structure_curves *curves) {
+    /* The margins of overlapping classes need not show what the verdict found. */
+    plot->title = result->structured ? "Structured, by the soft-margin loss of shuffled labels"
+                                     : "Not shown to be structured by shuffled labels";
     plot->x.label = "margin";
     plot->y = (axis){.label = "−log_{10} P(the null reaches this margin)", .log = true};
     for (int null = 0; null < JAMPA_NULL_COUNT; null++) {
@@ -54,6 +57,12 @@ static void plot_classes(figure *plot, const dataset *data, const jampa_structur
                 series_add(figure_series(plot, jampa_null_name(null), STYLE_POINTS), x,
                            margin_at_level(&curves[class].of[null]), NAN);
             }
+        }
+        series *marks =
+            results[class].structured ? figure_series(plot, "structured", STYLE_POINTS) : NULL;
+        if (marks) {
+            marks->colour = -1;
+            series_add(marks, x, results[class].margin, NAN);
         }
     }
 }

@@ -1,5 +1,6 @@
 /* A figure as gnuplot commands. */
 #include "frame/figure.h"
+#include "frame/fonts.h"
 #include "frame/text.h"
 
 #include <ctype.h>
@@ -31,11 +32,17 @@ bool is_picture(const char *path) {
     return terminal_for(path) != NULL;
 }
 
+/* An SVG leaves the fonts to its viewer. */
+static char *as_drawn(const figure *plot, const char *text) {
+    bool is_svg = strcasecmp(path_ending(plot->path), "svg") == 0;
+    return legible_where(text, is_svg ? NULL : some_font_has);
+}
+
 /* Every byte that gnuplot could act on becomes an octal escape, which it decodes only after it has
  * looked for quotes, backticks and macros. It reads four digits if the first is 0. A tick's name is
  * also a printf format. */
-static void write_string(FILE *stream, const char *text, bool is_format) {
-    char *line = legible(text, true);
+static void write_string(FILE *stream, const figure *plot, const char *text, bool is_format) {
+    char *line = as_drawn(plot, text);
     (void)fputc('"', stream);
     for (const unsigned char *byte = (unsigned char *)line; byte && *byte; byte++) {
         if (isalnum(*byte) || !isascii(*byte)) {
@@ -78,7 +85,7 @@ static void write_log_scale(FILE *stream, char name, extent values) {
 static void write_axis(FILE *stream, const figure *plot, char name) {
     const axis *along = name == 'x' ? &plot->x : &plot->y;
     (void)fprintf(stream, "set %clabel ", name);
-    write_string(stream, along->label ? along->label : "", false);
+    write_string(stream, plot, along->label ? along->label : "", false);
     (void)fputc('\n', stream);
     if (along->log) {
         write_log_scale(stream, name, positive_extent(plot, name));
@@ -96,10 +103,12 @@ static void write_categories(FILE *stream, const figure *plot) {
     (void)fprintf(stream, "set xrange [-0.6:%zu-0.4]\nset xtics noenhanced (",
                   plot->category_count);
     for (size_t i = 0; i < plot->category_count; i += stride) {
-        size_t characters = text_width(plot->categories[i]);
+        char *name = as_drawn(plot, plot->categories[i]);
+        size_t characters = name ? text_width(name) : 0;
+        free(name);
         longest = characters > longest ? characters : longest;
         (void)fputs(i ? ", " : "", stream);
-        write_string(stream, plot->categories[i], true);
+        write_string(stream, plot, plot->categories[i], true);
         (void)fprintf(stream, " %zu", i);
     }
     (void)fputs(")\n", stream);
@@ -138,14 +147,14 @@ static void write_data(FILE *stream, size_t index, const series *line) {
 }
 
 /* Rules and annotations lie over the plot, and not among its curves. */
-static void write_overlays(FILE *stream, const series *line) {
+static void write_overlays(FILE *stream, const figure *plot, const series *line) {
     for (const point *each = line->points; each < line->points + line->count; each++) {
         if (!isfinite(each->x) || !isfinite(each->y)) {
             continue;
         }
         if (line->style == STYLE_ANNOTATION) {
             (void)fputs("set label ", stream);
-            write_string(stream, line->name, false);
+            write_string(stream, plot, line->name, false);
             (void)fprintf(stream, " at %.17g,%.17g center front noenhanced tc rgb '%s'\n", each->x,
                           each->y, colour_of(line));
         } else if (line->style == STYLE_STEPS && each == line->points + line->count - 1) {
@@ -185,14 +194,15 @@ static const char *drawing_style(const series *line) {
     }
 }
 
-static void write_curve(FILE *stream, size_t index, const series *line) {
+static void write_curve(FILE *stream, const figure *plot, size_t index) {
+    const series *line = &plot->series[index];
     (void)fprintf(stream, "$d%zu using %s lc rgb '%s'", index, drawing_style(line),
                   colour_of(line));
     if (line->dash) {
         (void)fprintf(stream, " dt %d", line->dash + 1);
     }
     (void)fputs(" title ", stream);
-    write_string(stream, line->style == STYLE_ANNOTATION ? "" : line->name, false);
+    write_string(stream, plot, line->style == STYLE_ANNOTATION ? "" : line->name, false);
     if (has_bars(line)) {
         (void)fprintf(stream, ", $d%zu using 1:2:3 with yerrorbars pt 0 lc rgb '%s' notitle", index,
                       line->style == STYLE_BARS ? "black" : colour_of(line));
@@ -213,7 +223,7 @@ static void write_frame(FILE *stream, const figure *plot) {
     }
     if (plot->title) {
         (void)fputs("set title noenhanced ", stream);
-        write_string(stream, plot->title, false);
+        write_string(stream, plot, plot->title, false);
         (void)fputc('\n', stream);
     }
     write_axis(stream, plot, 'x');
@@ -227,14 +237,14 @@ void write_script(FILE *stream, const figure *plot) {
     write_frame(stream, plot);
     for (size_t i = 0; i < plot->series_count; i++) {
         write_data(stream, i, &plot->series[i]);
-        write_overlays(stream, &plot->series[i]);
+        write_overlays(stream, plot, &plot->series[i]);
         if (plot->series[i].style == STYLE_BARS && plot->y.from == plot->y.to && !plot->y.log) {
             (void)fputs("set yrange [*<0:0<*]\n", stream);
         }
     }
     for (size_t i = 0; i < plot->series_count; i++) {
         (void)fputs(i ? ", " : "plot ", stream);
-        write_curve(stream, i, &plot->series[i]);
+        write_curve(stream, plot, i);
     }
     (void)fputs("\nunset output\n", stream);
 }

@@ -12,7 +12,7 @@ static size_t next_character(const char *text, int32_t *code) {
     return bytes > 0 ? (size_t)bytes : 1;
 }
 
-char *legible(const char *text, bool one_line) {
+static char *escape(const char *text, bool one_line, bool (*can_show)(int32_t code)) {
     enum { ESCAPE_SIZE = sizeof "\\xNN" };
     char *copy = malloc((ESCAPE_SIZE - 1) * strlen(text) + 1);
     if (!copy) {
@@ -25,6 +25,9 @@ char *legible(const char *text, bool one_line) {
         unsigned char byte = (unsigned char)*text;
         if (code < 0 || (one_line && iscntrl(byte))) {
             end += snprintf(end, ESCAPE_SIZE, byte == '\n' ? "\\n" : "\\x%02x", byte);
+        } else if (can_show && code >= 0x80 && !can_show(code)) {
+            end += snprintf(end, (ESCAPE_SIZE - 1) * bytes, code > 0xffff ? "\\U%08x" : "\\u%04x",
+                            (unsigned)code);
         } else {
             end = mempcpy(end, text, bytes);
         }
@@ -32,6 +35,14 @@ char *legible(const char *text, bool one_line) {
     }
     *end = '\0';
     return copy;
+}
+
+char *legible(const char *text, bool one_line) {
+    return escape(text, one_line, NULL);
+}
+
+char *legible_where(const char *text, bool (*can_show)(int32_t code)) {
+    return escape(text, true, can_show);
 }
 
 static size_t width_of(const char *utf8, size_t bytes) {

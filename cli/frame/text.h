@@ -6,11 +6,15 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 #include <stdio.h>
 
 /* A copy that is valid UTF-8 and, if `one_line`, has no control characters; the offending bytes
  * become \xNN. Null if memory ran out. */
 char *legible(const char *text, bool one_line);
+
+/* The same on one line, with \uNNNN or \UNNNNNNNN for each character that cannot be shown. */
+char *legible_where(const char *text, bool (*can_show)(int32_t code));
 
 /* In a terminal's columns. */
 size_t text_width(const char *utf8);

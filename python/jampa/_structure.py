@@ -94,6 +94,12 @@ class Structure(Result):
             style = {"marker": "o", "linestyle": ""} if null == "shuffled" else {"marker": ""}
             canvas.line(margins[log10_p < 0], -log10_p[log10_p < 0], null, **style)
         canvas.name(canvas.ax.axvline(self.margin, color="black"), "observed")
+        # The margins of overlapping classes need not show what the verdict found.
+        canvas.ax.set_title(
+            "Structured, by the soft-margin loss of shuffled labels"
+            if self.structured
+            else "Not shown to be structured by shuffled labels"
+        )
         canvas.ax.set_yscale("log")
         canvas.ax.set_ylim(bottom=0.01)
         canvas.titles(
@@ -111,6 +117,9 @@ class Structure(Result):
                 for curves in each
             ]
             canvas.line(x, np.array(reached), f"{null}, one time in 20", linestyle="", marker="o")
+        if (found := self["structured"][verdicts].astype(bool)).any():
+            tops = self["margin"][verdicts][found]
+            canvas.line(x[found], tops, "structured", linestyle="", marker="*", color="black")
         canvas.titles("class, against the rest", "margin, in the data's units")
 
 

@@ -158,10 +158,11 @@ static jampa_status report(const solve *s, jampa_margin_result *result, double *
     if (is_settled(s)) {
         return JAMPA_OK;
     }
-    return jp_fail(call, JAMPA_INACCURATE,
-                   "rounding leaves the margin between %.3g and %.3g: bring the features to more "
-                   "similar scales",
-                   result->lower, result->upper);
+    return jp_fail(
+        call, JAMPA_INACCURATE,
+        "rounding leaves the margin of %.3g uncertain by %.2g: bring the features to more "
+        "similar scales",
+        result->margin, result->upper - result->lower);
 }
 
 typedef struct {

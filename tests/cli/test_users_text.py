@@ -6,6 +6,7 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
+from matplotlib.image import imread
 
 NAMES = [
     "=1+1",
@@ -54,3 +55,11 @@ def test_wide_characters_keep_the_table_aligned(jampa):
     (jampa.folder / "a.csv").write_text("x,label\n0,ab\n1,猫犬猫犬\n", encoding="utf-8")
     header, row = jampa.text("margin", "a.csv").splitlines()
     assert header.index("against") == row.replace("猫犬", "1234").index("ab")
+
+
+def test_a_character_that_no_font_has_leaves_the_picture_whole(jampa):
+    unassigned = "\U000c1234"
+    (jampa.folder / "a.csv").write_text(f"x,label\n0,a\n1,{unassigned}\n2,c\n", encoding="utf-8")
+    jampa.text("margin", "a.csv", "--plot", "a.png")
+    black = imread(jampa.folder / "a.png")[..., :3].max(axis=2) < 0.1
+    assert 0 < black.mean() < 0.03

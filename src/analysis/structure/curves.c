@@ -124,7 +124,9 @@ static jampa_status trace_shuffles(const jp_study *study, size_t comparison,
     jampa_status status = jp_for_each(curve->count, shuffled_margin, &own, call);
     gsl_sort(curve->margin, 1, curve->count);
     for (size_t i = 0; i < curve->count; i++) {
-        curve->log10_p[i] = log10((double)(curve->count - i) / (double)(curve->count + 1));
+        bool ties = i > 0 && curve->margin[i] == curve->margin[i - 1];
+        curve->log10_p[i] = ties ? curve->log10_p[i - 1]
+                                 : log10((double)(curve->count - i) / (double)(curve->count + 1));
     }
     return status;
 }
