@@ -1,4 +1,5 @@
 #include "commands/commands.h"
+#include "commands/shared.h"
 #include "frame/invocation.h"
 #include "frame/ranks.h"
 #include "frame/safe_file.h"
@@ -86,7 +87,7 @@ static jampa_status run_paper(invocation *run) {
     }
     paper_results *results = calloc(1, sizeof *results);
     jampa_status status = results ? prepare_folder(run) : out_of_memory();
-    status = status ? status : compute_paper(results, &run->call);
+    status = status ? status : compute_paper(results, arg_number(run, "tolerance"), &run->call);
     status = has_result(status) ? worse(status, save(run, results)) : status;
     status = has_result(status) ? worse(status, show(run, results)) : status;
     free(results);
@@ -108,6 +109,6 @@ const command paper_command = {
                                  .value = "DIR",
                                  .fallback = "out",
                                  .help = "the folder to write into, which is made if need be"},
-                       &format_option),
+                       &one_tolerance_option, &format_option),
     .examples = EXAMPLES({"paper --output out", "Everything, in the folder out."}),
     .run = run_paper};

@@ -25,11 +25,12 @@ const option ansatz_option = {
     .fallback = "jammed",
     .help = "only thresholds and ground states have a Parisi version"};
 
-const option tolerance_option = {.name = "tolerance",
-                                 .kind = OPTION_NUMBERS,
-                                 .value = "T",
-                                 .fallback = "1e-8",
-                                 .help = "the relative error allowed in the limit of many steps"};
+#define TOLERANCE_FIELDS                                                                           \
+    .name = "tolerance", .kind = OPTION_NUMBERS, .value = "T", .fallback = "1e-8",                 \
+    .help = "the relative error allowed in the limit of many steps"
+
+const option tolerance_option = {TOLERANCE_FIELDS},
+             one_tolerance_option = {TOLERANCE_FIELDS, .single = true};
 
 #define SEED_FIELDS                                                                                \
     .name = "seed", .kind = OPTION_INTEGERS, .most = LARGEST_SEED, .value = "S",                   \

@@ -7,7 +7,8 @@
 #include <stdint.h>
 
 extern const option margin_option; /* required */
-extern const option steps_option, ansatz_option, tolerance_option, seed_option;
+extern const option steps_option, ansatz_option, tolerance_option, one_tolerance_option,
+    seed_option;
 extern const option one_seed_option; /* takes no list */
 
 #define MARGIN_COLUMN                                                                              \

@@ -138,19 +138,19 @@ jampa_status arg_supply(invocation *run, const char *name, const char *text) {
     return each->text ? expand_all(run) : out_of_memory();
 }
 
-/* Returns how many options the command takes. A script may give every command the same --seed, and
- * every data command the same --tolerance, so those pass where they have nothing to act on. */
+/* Returns how many options the command takes. A script may give every command the same --seed and
+ * --tolerance, so those pass where they have nothing to act on. */
 static size_t declare_options(invocation *run) {
     static const option idle_seed = {
         .name = "seed", .kind = OPTION_INTEGERS, .single = true, .most = LARGEST_SEED};
     static const option idle_tolerance = {
         .name = "tolerance", .kind = OPTION_NUMBERS, .single = true};
-    const option *idle[] = {&idle_seed, run->command->files != NO_FILES ? &idle_tolerance : NULL};
+    const option *idle[] = {&idle_seed, &idle_tolerance};
     const option *declared = NULL;
     for (size_t i = 0; i < MAX_OPTIONS && (declared = command_option(run->command, i)); i++) {
         run->arguments[run->argument_count++].declared = declared;
     }
-    for (size_t i = 0; i < 2 && idle[i] && run->argument_count < MAX_OPTIONS; i++) {
+    for (size_t i = 0; i < 2 && run->argument_count < MAX_OPTIONS; i++) {
         if (!find(run, idle[i]->name)->declared->name) {
             run->arguments[run->argument_count++].declared = idle[i];
         }

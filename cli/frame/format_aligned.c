@@ -25,8 +25,17 @@ static char *shown(const cell *item) {
     }
 }
 
-static void widen(sheet *out, size_t index, const char *text) {
-    size_t width = text_width(text);
+/* What a later row may need, since the columns cannot move once they are written. */
+static size_t usual_room(cell_kind kind) {
+    static const size_t room[CELL_TEXT + 1] = {[CELL_EXACT] = 7,
+                                               [CELL_ESTIMATE] = 19,
+                                               [CELL_SAMPLED] = 10,
+                                               [CELL_ERROR] = 7,
+                                               [CELL_TEXT] = 11};
+    return room[kind];
+}
+
+static void widen(sheet *out, size_t index, size_t width) {
     if (width > out->widths[index]) {
         out->widths[index] = width;
     }
@@ -43,10 +52,10 @@ static void write_padded(sheet *out, size_t index, const char *text) {
 
 static void write_texts(sheet *out, char **texts, size_t count) {
     for (size_t i = 0; i < count; i++) {
-        widen(out, i % out->width, texts[i]);
+        widen(out, i % out->width, text_width(texts[i]));
     }
     for (size_t i = 0; i < out->width && out->rows_written == 0; i++) {
-        widen(out, i, out->columns[i].key);
+        widen(out, i, text_width(out->columns[i].key));
         write_padded(out, i, out->columns[i].key);
     }
     for (size_t i = 0; i < count; i++) {
@@ -59,6 +68,9 @@ static bool write_rows(sheet *out, const cell *cells, size_t count) {
     char **texts = calloc(total, sizeof(char *));
     while (texts && made < total && (texts[made] = shown(&cells[made]))) {
         made++;
+    }
+    for (size_t i = 0; out->more_to_come && i < out->width; i++) {
+        widen(out, i, usual_room(cells[i].kind));
     }
     if (made == total) {
         write_texts(out, texts, total);

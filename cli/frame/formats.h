@@ -11,6 +11,7 @@ typedef struct {
     column columns[MAX_COLUMNS];
     size_t width;
     size_t rows_written;
+    bool more_to_come;
     size_t widths[MAX_COLUMNS]; /* of the columns of an aligned table */
 } sheet;
 

@@ -120,7 +120,7 @@ void end_row(invocation *run) {
 }
 
 jampa_status flush_rows(invocation *run) {
-    jampa_status status = table_flush(run->table);
+    jampa_status status = table_flush(run->table, run->row + 1 < run->rows);
     bool plot_still_wanted = run->figure && table_reader_left(run->table);
     return plot_still_wanted ? JAMPA_OK : status;
 }

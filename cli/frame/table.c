@@ -226,7 +226,8 @@ static jampa_status verdict(const table *rows) {
                     strerror(rows->failure));
 }
 
-jampa_status table_flush(table *rows) {
+jampa_status table_flush(table *rows, bool more_to_come) {
+    rows->sheet.more_to_come = more_to_come;
     write_waiting(rows);
     return verdict(rows);
 }

@@ -61,7 +61,7 @@ void table_end_row(table *rows);
 void table_remark(table *rows, const char *text);
 
 /* Writes out the ended rows. Stop the work if it fails. */
-jampa_status table_flush(table *rows);
+jampa_status table_flush(table *rows, bool more_to_come);
 
 /* Takes the status of the work, and returns the worse of it and its own. Without a result, a file
  * stays PATH.partial if it has rows, and is removed if not. `rows` may be null. */

@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-static jampa_status compute_thresholds(paper_results *results, jampa_call *call) {
+static jampa_status compute_thresholds(paper_results *results, double tolerance, jampa_call *call) {
     jampa_threshold_options options[RUNGS][MARGINS];
     for (int level = 0; level < RUNGS; level++) {
         for (int i = 0; i < MARGINS; i++) {
@@ -14,6 +14,8 @@ static jampa_status compute_thresholds(paper_results *results, jampa_call *call)
             if (level != FULL) {
                 row->ansatz = level % 2 ? JAMPA_ANSATZ_JAMMED : JAMPA_ANSATZ_PARISI;
                 row->steps = level / 2;
+            } else {
+                row->tolerance = tolerance;
             }
         }
     }
@@ -41,8 +43,8 @@ static jampa_status compute_curve(rate_curve *curve, double margin, double first
     return worse(status, jampa_psat_sweep(CURVE_POINTS, curve->at, curve->rate, call));
 }
 
-jampa_status compute_paper(paper_results *results, jampa_call *call) {
-    jampa_status status = compute_thresholds(results, call);
+jampa_status compute_paper(paper_results *results, double tolerance, jampa_call *call) {
+    jampa_status status = compute_thresholds(results, tolerance, call);
     for (int i = 0; i < FIGURE_2_CURVES && has_result(status); i++) {
         status = worse(status, compute_curve(&results->figure_2[i], -2 + 0.5 * i, 0.5, 4, call));
     }

@@ -32,6 +32,6 @@ typedef struct {
     double sigma_star, sigma_star_error;
 } paper_results;
 
-jampa_status compute_paper(paper_results *results, jampa_call *call);
+jampa_status compute_paper(paper_results *results, double tolerance, jampa_call *call);
 
 #endif

@@ -52,16 +52,22 @@ class Paper(Result):
 
 
 def paper(
-    output: str | os.PathLike[str] = "out", *, threads: int | None = None, quiet: bool = False
+    output: str | os.PathLike[str] = "out",
+    *,
+    tolerance: float | None = None,
+    threads: int | None = None,
+    quiet: bool = False,
 ) -> Paper:
     """Writes the paper's tables and figures into the folder `output`, and returns Table 2.
 
-    This runs the command, whose figures need gnuplot.
+    This runs the command, whose figures need gnuplot. `tolerance` is that of the full column.
     """
     import json
     import subprocess
 
     words = [program(), "paper", f"--output={os.fspath(output)}", "--format=json", "--quiet"]
+    if tolerance is not None:
+        words.append(f"--tolerance={float(tolerance)!r}")
     if threads:
         words.append(f"--threads={field('threads').single(threads)}")
     done = subprocess.run(words, capture_output=True, encoding="utf-8", errors="replace")

@@ -53,3 +53,8 @@ def test_table_marks_a_digit_that_is_not_sure(jampa):
         ends = {f"{row[key] + side * row[key + '_error']:.2f}" for side in (-1, 1)}
         assert shown[key].startswith("~") == (len(ends) > 1)
         assert float(shown[key].lstrip("~")) == pytest.approx(row[key], abs=0.005)
+
+
+def test_a_tolerance_is_accepted(jampa):
+    words = ("gaps", "--margin", 0, "--summary")
+    assert jampa.row(*words, "--tolerance", 1e-6) == jampa.row(*words)

@@ -54,3 +54,10 @@ def test_paper(jampa):
 def test_unwritable_folder(jampa, folder):
     (jampa.folder / "file").touch()
     assert "choose another path" in jampa.refusal("paper", "--output", folder)
+
+
+def test_the_tolerance_governs_the_full_column(jampa):
+    row = jampa.rows("paper", "--tolerance", 1e-4)[3]
+    loose = jampa.row("threshold", "--margin", row["margin"], "--tolerance", 1e-4)
+    assert row["full"] == loose["alpha_c"]
+    assert row["full"] != jampa.row("threshold", "--margin", row["margin"])["alpha_c"]

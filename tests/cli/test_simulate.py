@@ -167,3 +167,9 @@ def test_the_plot_has_the_theory(jampa):
 )
 def test_refusals(jampa, words, cause):
     assert cause in jampa.refusal(*words.split())
+
+
+def test_rows_written_one_at_a_time_stay_aligned(jampa):
+    words = ("--margin", "0,0.25", "--size", 10, "--constraints", "5,12,40", "--samples", 500)
+    header, *lines = jampa.text("simulate", *words).splitlines()
+    assert {line.index("sampled") for line in lines} == {header.rindex("method")}
