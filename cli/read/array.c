@@ -40,6 +40,17 @@ void prefer_huge_pages(void *block) {
     }
 }
 
+bool grow_block(void *place, size_t count, size_t size) {
+    void *memory;
+    memcpy(&memory, place, sizeof memory);
+    memory = reallocarray(memory, count ? count : 1, size);
+    if (memory) {
+        memcpy(place, &memory, sizeof memory);
+        prefer_huge_pages(memory);
+    }
+    return memory != NULL;
+}
+
 bool array_allocate_numbers(array *out, const report *to) {
     if (!fits_in_memory(out, to)) {
         return false;
@@ -70,9 +81,9 @@ void array_free(array *values) {
     } else {
         free(values->numbers);
     }
-    words_free(values->words, values->pool ? 0 : values->rows);
-    free(values->pool);
-    free(values->lines);
+    words_free(values->words, values->from_text ? values->spelling_count : values->rows);
+    free(values->spelling_of_row);
+    free(values->first_lines);
     *values = (array){0};
 }
 
@@ -209,7 +220,7 @@ bool array_transpose(array *values, const report *to) {
 
 row_place array_place(const array *values, size_t row) {
     row_place place;
-    (void)snprintf(place.text, sizeof place.text, "%s %zu", values->lines ? "line" : "row",
-                   values->lines ? values->lines[row] : row + 1);
+    (void)snprintf(place.text, sizeof place.text, "%s %zu", values->from_text ? "line" : "row",
+                   values->from_text ? values->first_lines[values->spelling_of_row[row]] : row + 1);
     return place;
 }

@@ -11,9 +11,11 @@ typedef struct {
         float *floats;
     };
     bool holds_floats; /* only where the request allows it and the file has them */
-    char **words;      /* one a row */
-    char *pool;        /* if not null, the one block that all the words lie in */
-    size_t *lines;     /* each row's line, if it came from a text file */
+    bool from_text;
+    char **words; /* one a row; from text, each spelling once, in the order that they occur */
+    size_t spelling_count;
+    int32_t *spelling_of_row;
+    size_t *first_lines; /* of each spelling */
     size_t mapped; /* if not 0, `numbers` starts in the first page of a read-only file mapping */
 } array;
 
@@ -41,6 +43,10 @@ int reading_threads(int limit, size_t bytes);
 /* For a block from malloc. Faulting small pages in costs more than filling them. */
 void prefer_huge_pages(void *block);
 
+/* Resizes a block of any type. It is left as it was if there is no memory. */
+#define GROW(pointer, count) grow_block(&(pointer), count, sizeof *(pointer))
+bool grow_block(void *place, size_t count, size_t size);
+
 /* Both take the shape from `out`. Numbers are left unset, and words null. */
 bool array_allocate_numbers(array *out, const report *to);
 bool array_allocate_words(array *out, const report *to);
@@ -58,7 +64,7 @@ char *decode_word(element_type unit, const void *raw, size_t count, size_t strid
 
 bool array_transpose(array *values, const report *to);
 
-/* "line 7" for a text file, and otherwise "row 6". */
+/* "row 6"; or "line 7" for words from text, where the row must be the first with its spelling. */
 typedef struct {
     char text[32];
 } row_place;

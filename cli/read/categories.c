@@ -2,11 +2,11 @@
 
 #include "number.h"
 #include "records.h"
+#include "spellings.h"
 #include "words.h"
 
 #include <limits.h>
 #include <math.h>
-#include <search.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -50,29 +50,35 @@ static char *name_of(const key *label) {
     return strdup(text);
 }
 
-/* Lists the labels as they are spelled, and gives each row its place in the list. */
-static bool collect(const array *labels, key *keys, size_t *count, int32_t *of_row,
-                    const report *to) {
-    void *tree = NULL;
+/* Both list the labels as they are spelled, and give each row its place in the list. */
+static size_t collect_from_text(const array *labels, key *keys, int32_t *of_row) {
+    for (size_t i = 0; i < labels->spelling_count; i++) {
+        keys[i] = (key){.word = labels->words[i], .index = i};
+    }
+    memcpy(of_row, labels->spelling_of_row, labels->rows * sizeof *of_row);
+    return labels->spelling_count;
+}
+
+/* Gives 0 if it fails. */
+static size_t collect(const array *labels, key *keys, int32_t *of_row, const report *to) {
+    spellings seen = {0};
     bool done = true;
     for (size_t row = 0; done && row < labels->rows; row++) {
-        key *label = &keys[*count];
-        *label = (key){labels->words ? 0 : labels->numbers[row],
-                       labels->words ? labels->words[row] : NULL, *count};
-        key **found = (key **)tsearch(label, &tree, compare_keys);
-        done = (found || NO_MEMORY(to)) &&
-               (!(fabs(label->number) >= LAST_EXACT_INTEGER) ||
+        const char *word = labels->words ? labels->words[row] : NULL;
+        double number = word ? 0 : labels->numbers[row];
+        keys[seen.count] = (key){number, word, seen.count};
+        of_row[row] = word ? spellings_add(&seen, word, strlen(word))
+                           : spellings_add(&seen, &number, sizeof number);
+        done = (of_row[row] != NO_SPELLING || NO_MEMORY(to)) &&
+               (!(fabs(number) >= LAST_EXACT_INTEGER) ||
                 REFUSE(to,
                        "the label in %s is too large to tell from its neighbours; "
                        "number the classes from 0, or save them as text",
                        array_place(labels, row).text));
-        of_row[row] = found ? (int32_t)(*found)->index : 0;
-        *count += found && *found == label;
     }
-    while (tree) {
-        (void)tdelete(*(key **)tree, &tree, compare_keys);
-    }
-    return done;
+    size_t count = done ? seen.count : 0;
+    spellings_free(&seen);
+    return count;
 }
 
 /* Points the keys at clean words, which `clean` owns, or at none if they are all numbers. */
@@ -119,12 +125,14 @@ bool categories_make(const array *labels, categories *out, const report *to) {
     if (rows == 0 || rows > INT_MAX) {
         return REFUSE(to, "there are %zu rows; give from 1 to %d", rows, INT_MAX);
     }
-    key *keys = calloc(rows, sizeof *keys);
-    size_t count = 0;
-    *out = (categories){.of_row = calloc(rows, sizeof(int32_t))};
-    bool done = ((keys && out->of_row) || NO_MEMORY(to)) &&
-                collect(labels, keys, &count, out->of_row, to) && count > 0 &&
-                (merge(keys, count, rows, out) || NO_MEMORY(to));
+    key *keys = calloc(labels->from_text ? labels->spelling_count : rows, sizeof *keys);
+    *out = (categories){0};
+    bool done = (keys && GROW(out->of_row, rows)) || NO_MEMORY(to);
+    if (done) {
+        size_t count = labels->from_text ? collect_from_text(labels, keys, out->of_row)
+                                         : collect(labels, keys, out->of_row, to);
+        done = count > 0 && (merge(keys, count, rows, out) || NO_MEMORY(to));
+    }
     free(keys);
     return done;
 }

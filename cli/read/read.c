@@ -45,7 +45,7 @@ static bool all_finite(const array *values, int threads) {
 }
 
 static bool check_finite(const array *features, int threads, const report *to) {
-    if (features->lines || all_finite(features, threads)) { /* text was checked as read */
+    if (features->from_text || all_finite(features, threads)) { /* text was checked as read */
         return true;
     }
     for (size_t i = 0;; i++) {
@@ -59,41 +59,51 @@ static bool check_finite(const array *features, int threads, const report *to) {
     }
 }
 
-static size_t count_word(const array *list, const char *word) {
+static bool is_lone_spelling(const array *list, size_t row) {
     size_t count = 0;
-    for (size_t row = 0; row < list->rows; row++) {
-        count += strcmp(list->words[row], word) == 0;
+    for (size_t i = 0; i < list->rows && count < 2; i++) {
+        count += list->spelling_of_row[i] == list->spelling_of_row[row];
     }
-    return count;
+    return count == 1;
+}
+
+static void drop_first_word(array *list) {
+    free(list->words[0]);
+    list->spelling_count--;
+    memmove((void *)list->words, (void *)(list->words + 1), list->spelling_count * sizeof(char *));
+    memmove(list->first_lines, list->first_lines + 1, list->spelling_count * sizeof(size_t));
+    list->rows--;
+    for (size_t row = 0; row < list->rows; row++) {
+        list->spelling_of_row[row] = list->spelling_of_row[row + 1] - 1;
+    }
 }
 
 /* One word too many, unlike any other, is the column's name. */
 static void drop_header(source_list *list, size_t rows) {
     array *values = &list->values;
-    if (!list->headless || !values->words || count_word(values, values->words[0]) > 1) {
+    if (!list->headless || !values->words || !is_lone_spelling(values, 0)) {
         return;
     }
     const char *first = values->words[0];
     bool is_name = strcmp(first, "0") == 0 || first[strspn(first, "+-.0123456789e")];
     if (values->rows > 1 && (values->rows == rows + 1 ? is_name : word_label_rank(first) > 1)) {
-        values->rows--;
-        memmove((void *)values->words, (void *)(values->words + 1), values->rows * sizeof(char *));
-        memmove(values->lines, values->lines + 1, values->rows * sizeof(size_t));
+        drop_first_word(values);
     }
 }
 
 /* A file cut inside its last label would otherwise just gain a class. */
 static bool check_last_word(const source_list *list, const report *to) {
     const array *values = &list->values;
-    const char *last = list->unfinished ? values->words[values->rows - 1] : "";
-    for (size_t row = 0; *last && row + 1 < values->rows; row++) {
-        const char *word = values->words[row];
-        if (strncmp(word, last, strlen(last)) == 0) {
-            return count_word(values, last) > 1 ||
-                   REFUSE(to,
+    if (!list->unfinished || !is_lone_spelling(values, values->rows - 1)) {
+        return true;
+    }
+    const char *last = values->words[values->spelling_count - 1];
+    for (size_t i = 0; *last && i + 1 < values->spelling_count; i++) {
+        if (strncmp(values->words[i], last, strlen(last)) == 0) {
+            return REFUSE(to,
                           "the file looks truncated: it ends on %s with '%.40s', the start of "
                           "'%.40s'; copy it again, or add a final line break",
-                          array_place(values, values->rows - 1).text, last, word);
+                          array_place(values, values->rows - 1).text, last, values->words[i]);
         }
     }
     return true;
@@ -127,7 +137,7 @@ static bool check_length(const source_list *list, const char *what, const array 
 static bool orient(source *parts, const report *to) {
     array *features = &parts->features;
     size_t samples = parts->labels.values.rows;
-    if (features->lines || features->rows == samples || features->columns != samples) {
+    if (features->from_text || features->rows == samples || features->columns != samples) {
         return true;
     }
     report_note(to, "read with a column a sample, since there are %zu labels", samples);
@@ -174,21 +184,22 @@ static bool keep_features(array *features, const dataset *data, const report *to
 }
 
 static bool keep_chosen_rows(array *features, dataset *data, const report *to) {
-    data->file_rows = calloc(features->rows, sizeof *data->file_rows);
-    if (!data->file_rows) {
+    if (!GROW(data->file_rows, features->rows)) {
         return NO_MEMORY(to);
     }
     int *classes = data->classes.of_row;
     int *groups = data->groups.of_row;
+    size_t kept = 0;
     for (size_t row = 0; row < features->rows; row++) {
         if (classes[row] >= 0) {
             if (groups) {
-                groups[data->rows] = groups[row];
+                groups[kept] = groups[row];
             }
-            classes[data->rows] = classes[row];
-            data->file_rows[data->rows++] = row + 1;
+            classes[kept] = classes[row];
+            data->file_rows[kept++] = row + 1;
         }
     }
+    data->rows = kept;
     return keep_features(features, data, to) &&
            (!groups || categories_prune(&data->groups, data->rows, to));
 }

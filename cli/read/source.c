@@ -122,9 +122,9 @@ static bool find_lists(directory in, const dataset_request *request, bool needs_
 /* "1.5,2.5,target" passes for a header, until "target" turns up again as a label. */
 static bool check_header_is_no_row(const table *file, const report *to) {
     const array *labels = &file->words[0];
-    for (size_t row = 0; file->numeric_header && row < labels->rows; row++) {
+    for (size_t i = 0; file->numeric_header && i < labels->spelling_count; i++) {
         const char *name = file->names[file->word_columns[0]];
-        if (word_label_rank(name) > 0 && strcmp(labels->words[row], name) == 0) {
+        if (word_label_rank(name) > 0 && strcmp(labels->words[i], name) == 0) {
             return REFUSE(to,
                           "line %zu may be the header or a row of class '%s'; add a header, "
                           "or give the column's number with --labels",

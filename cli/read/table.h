@@ -32,7 +32,7 @@ typedef struct {
 
     size_t word_columns[WORD_COLUMNS]; /* labels and groups are kept as text */
     array words[WORD_COLUMNS];
-    array cells; /* `width` columns; what is not a number is 0 */
+    array cells; /* the other columns; what is not a number is 0 */
     column_summary *summaries;
     bool unfinished; /* the last row has no line break */
 } table;

@@ -88,11 +88,19 @@ static bool mark_listed(const table *file, const char *list, bool mark, bool *ma
     return done;
 }
 
-static bool counts_rows(const array *cells, size_t column) {
-    double first = cells->numbers[column];
+/* A column's place in `cells`, which leaves out the labels and the groups. */
+static size_t place_in_cells(const table *file, size_t column) {
+    const size_t *words = file->word_columns;
+    return column - (words[0] < column) - (words[1] < column && words[1] != words[0]);
+}
+
+static bool counts_rows(const table *file, size_t column) {
+    const array *cells = &file->cells;
+    const double *numbers = cells->numbers + place_in_cells(file, column);
+    double first = numbers[0];
     bool counts = (first == 0 || first == 1) && cells->rows >= ROWS_TO_TELL_AN_INDEX;
     for (size_t row = 1; counts && row < cells->rows; row++) {
-        counts = cells->numbers[row * cells->columns + column] == first + (double)row;
+        counts = numbers[row * cells->columns] == first + (double)row;
     }
     return counts;
 }
@@ -108,7 +116,7 @@ static bool is_index(const table *file, size_t column, bool stands_alone) {
     bool is_first = column == 0 || (column == 1 && table_is_unnamed(file, 0));
     /* R reads an unnamed column as X, and writes it back so. */
     return is_first && !stands_alone && (!file->names || strcmp(file->names[column], "X") == 0) &&
-           counts_rows(&file->cells, column);
+           counts_rows(file, column);
 }
 
 /* Such as "5 cm", "12%", "$3" or "1 234", but not a date or a name with a digit in it. */
@@ -140,7 +148,7 @@ static void drop_unusable(const table *file, bool *chosen, const report *to) {
         } else if (summary->numbers == 0 && (is_blank || !is_dressed_number(summary->text.text))) {
             name_list_add(&wordy, title_of(file, column).text);
             chosen[column] = false;
-        } else if (counts_rows(&file->cells, column) && candidates > 1) {
+        } else if (counts_rows(file, column) && candidates > 1) {
             report_note(to, "'%s' counts the rows; if it is no feature, leave it out with --ignore",
                         title_of(file, column).text);
         }
@@ -212,8 +220,8 @@ static void compact(array *cells, const size_t *kept, size_t count) {
     cells->columns = count;
 }
 
-static bool take_chosen(table *file, const size_t *kept, size_t count, array *features,
-                        char ***names, const report *to) {
+static bool take_chosen(table *file, size_t *kept, size_t count, array *features, char ***names,
+                        const report *to) {
     if (count == 0) {
         return REFUSE(to, "no column of numbers is left as a feature; the columns are %s",
                       table_list_columns(file).text);
@@ -224,6 +232,9 @@ static bool take_chosen(table *file, const size_t *kept, size_t count, array *fe
     for (size_t j = 0; file->names && j < count; j++) {
         (*names)[j] = file->names[kept[j]];
         file->names[kept[j]] = NULL;
+    }
+    for (size_t j = 0; j < count; j++) {
+        kept[j] = place_in_cells(file, kept[j]);
     }
     compact(&file->cells, kept, count);
     *features = file->cells;

@@ -1,5 +1,6 @@
 /* Reading a table's rows, a block of the file at a time. */
 #include "number.h"
+#include "spellings.h"
 #include "table.h"
 #include "words.h"
 
@@ -13,7 +14,7 @@ typedef struct {
     size_t capacity;
     size_t least_width; /* nameless columns at the end may be left off */
     bool *is_word;
-    size_t pooled[WORD_COLUMNS], pool_sizes[WORD_COLUMNS];
+    spellings seen[WORD_COLUMNS];
     size_t *others; /* for each column, how many cells were not numbers */
     /* Where commas do not separate fields they may be decimal marks, or may group thousands. */
     example comma;
@@ -55,33 +56,24 @@ static bool take_odd_cell(row_reader *reader, const char *text, size_t column, s
                     reader->to);
 }
 
-/* Resizes an array of any type. It is left as it was if there is no memory. */
-#define GROW(pointer, count) grow(&(pointer), count, sizeof *(pointer))
-
-static bool grow(void *place, size_t count, size_t size) {
-    void *memory;
-    memcpy(&memory, place, sizeof memory);
-    memory = reallocarray(memory, count, size);
-    if (memory) {
-        memcpy(place, &memory, sizeof memory);
-        prefer_huge_pages(memory);
-    }
-    return memory != NULL;
-}
-
-static bool take_word(row_reader *reader, const char *text, size_t column) {
-    size_t size = strlen(text) + 1;
+static bool take_word(row_reader *reader, const char *text, size_t column, size_t line) {
     for (size_t i = 0; i < WORD_COLUMNS; i++) {
         if (reader->file->word_columns[i] != column) {
             continue;
         }
         array *words = &reader->file->words[i];
-        if (reader->pooled[i] + size > reader->pool_sizes[i] &&
-            !GROW(words->pool, reader->pool_sizes[i] = 2 * (reader->pooled[i] + size))) {
+        spellings *seen = &reader->seen[i];
+        int32_t spelling = spellings_add(seen, text, strlen(text));
+        if (spelling == NO_SPELLING) {
             return NO_MEMORY(reader->to);
         }
-        memcpy(words->pool + reader->pooled[i], text, size);
-        reader->pooled[i] += size;
+        if (seen->count > words->spelling_count) {
+            if (!GROW(words->first_lines, seen->capacity)) {
+                return NO_MEMORY(reader->to);
+            }
+            words->first_lines[words->spelling_count++] = line;
+        }
+        words->spelling_of_row[words->rows++] = spelling;
     }
     return true;
 }
@@ -146,15 +138,15 @@ static bool take_cells(row_reader *reader, const record *line, double *values) {
         }
         const char *start = at;
         if (at && !reader->is_word[column] &&
-            take_plain_number(&at, file->separator, mark, &values[column])) {
+            take_plain_number(&at, file->separator, mark, values)) {
+            values++;
             reader->has_point = reader->has_point || (mark == '.' && is_fraction(start));
             continue;
         }
         const char *text = at ? field_next(&at, file->separator) : "";
-        values[column] = 0;
         if (!(reader->is_word[column]
-                  ? take_word(reader, text, column)
-                  : take_odd_cell(reader, text, column, line->line, &values[column]))) {
+                  ? take_word(reader, text, column, line->line)
+                  : take_odd_cell(reader, text, column, line->line, values++))) {
             return false;
         }
     }
@@ -166,8 +158,11 @@ static bool take_cells(row_reader *reader, const record *line, double *values) {
 static bool make_room(row_reader *reader) {
     table *file = reader->file;
     size_t rows = reader->capacity += reader->capacity / 2 + 4;
-    return (GROW(file->cells.numbers, rows * file->width) && GROW(file->cells.lines, rows)) ||
-           NO_MEMORY(reader->to);
+    bool done = GROW(file->cells.numbers, rows * file->cells.columns);
+    for (size_t i = 0; done && i < WORD_COLUMNS; i++) {
+        done = file->word_columns[i] == NO_COLUMN || GROW(file->words[i].spelling_of_row, rows);
+    }
+    return done || NO_MEMORY(reader->to);
 }
 
 static bool take_row(row_reader *reader, const record *line) {
@@ -178,10 +173,10 @@ static bool take_row(row_reader *reader, const record *line) {
         return true;
     }
     if ((cells->rows == reader->capacity && !make_room(reader)) ||
-        !take_cells(reader, line, cells->numbers + cells->rows * file->width)) {
+        !take_cells(reader, line, cells->numbers + cells->rows * cells->columns)) {
         return false;
     }
-    cells->lines[cells->rows++] = line->line;
+    cells->rows++;
     file->unfinished = line->unfinished;
     return true;
 }
@@ -212,30 +207,17 @@ static bool check_commas(const row_reader *reader) {
                   reader->comma.text, reader->comma.line);
 }
 
-static bool list_words(array *words, const array *cells, const report *to) {
-    if (!GROW(words->words, cells->rows) || !GROW(words->lines, cells->rows)) {
-        return NO_MEMORY(to);
-    }
-    words->rows = cells->rows;
-    words->columns = 1;
-    memcpy(words->lines, cells->lines, cells->rows * sizeof(size_t));
-    char *word = words->pool;
-    for (size_t row = 0; row < words->rows; row++, word += strlen(word) + 1) {
-        words->words[row] = word;
-    }
-    return true;
-}
-
-static bool finish(const row_reader *reader) {
+static void finish(row_reader *reader) {
     table *file = reader->file;
     for (size_t column = 0; column < file->width; column++) {
         file->summaries[column].numbers = file->cells.rows - reader->others[column];
     }
-    bool done = true;
-    for (size_t i = 0; done && i < WORD_COLUMNS; i++) {
-        done = !file->words[i].pool || list_words(&file->words[i], &file->cells, reader->to);
+    for (size_t i = 0; i < WORD_COLUMNS; i++) {
+        file->words[i].words = reader->seen[i].texts;
+        file->words[i].spelling_count = reader->seen[i].count;
+        reader->seen[i].texts = NULL;
+        spellings_free(&reader->seen[i]);
     }
-    return done;
 }
 
 bool table_read_rows(table *file, const report *to) {
@@ -245,17 +227,22 @@ bool table_read_rows(table *file, const report *to) {
                          .is_word = calloc(file->width, sizeof(bool)),
                          .others = calloc(file->width, sizeof(size_t))};
     file->summaries = calloc(file->width, sizeof *file->summaries);
-    file->cells.columns = file->width;
+    file->cells = (array){.columns = file->width, .from_text = true};
     bool done = (reader.is_word && reader.others && file->summaries) || NO_MEMORY(to);
     for (size_t i = 0; done && i < WORD_COLUMNS; i++) {
         if (file->word_columns[i] != NO_COLUMN) {
+            file->words[i] = (array){.columns = 1, .from_text = true};
+            file->cells.columns -= !reader.is_word[file->word_columns[i]];
             reader.is_word[file->word_columns[i]] = true;
         }
     }
     while (file->names && reader.least_width > 1 && !*file->names[reader.least_width - 1]) {
         reader.least_width--;
     }
-    done = done && take_rows(&reader) && check_commas(&reader) && finish(&reader);
+    if (done) {
+        done = take_rows(&reader) && check_commas(&reader);
+        finish(&reader);
+    }
     free(reader.comma.text);
     free(reader.is_word);
     free(reader.others);
