@@ -104,8 +104,7 @@ static jampa_status summarise(const job *shared, jampa_capacity_result *result, 
         double mean = gsl_stats_mean(shared->costs, 1, finite);
         double error = gsl_stats_sd(shared->costs, 1, finite) / sqrt((double)finite);
         result->capacity = (double)task->set->count / mean;
-        /* Dichotomies that are barely separable give the cost a tail with no mean to converge to.
-         */
+        /* Barely separable dichotomies give the cost a tail with no mean to converge to. */
         double largest = gsl_stats_max(shared->costs, 1, finite);
         if (task->margin > 0 && shared->trials > 0 &&
             largest > HEAVY_TAIL * gsl_stats_median(shared->costs, 1, finite)) {

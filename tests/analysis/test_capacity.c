@@ -286,6 +286,17 @@ TEST(a_rare_inseparable_dichotomy_leaves_a_bound) {
     assert_within(found.capacity, 0.5, 0.2);
 }
 
+/* Six points can take any signs in five dimensions, but some need the one that is thin. */
+TEST(a_barely_separable_dichotomy_leaves_a_bound) {
+    jampa_capacity_options options = {.method = JAMPA_CAPACITY_CORRELATED, .margin = 0.1};
+    assert_int_equal(measure(clouds(6, 1, 600, 0), options).estimate, JAMPA_METHOD_SAMPLED);
+    jampa_data data = clouds(6, 1, 5, 0);
+    for (size_t row = 0; row < 6; row++) {
+        features[5 * row] /= 100;
+    }
+    assert_int_equal(measure(data, options).estimate, JAMPA_METHOD_UPPER_BOUND);
+}
+
 TEST(a_margin_that_few_samples_reach_is_inaccurate) {
     jampa_data data = clouds(3, 4, 10, 0.1);
     jampa_capacity_result result;
@@ -347,6 +358,7 @@ int main(void) {
         cmocka_unit_test(a_class_on_the_mean_is_named),
         cmocka_unit_test(too_few_features_are_said_to_saturate),
         cmocka_unit_test(a_rare_inseparable_dichotomy_leaves_a_bound),
+        cmocka_unit_test(a_barely_separable_dichotomy_leaves_a_bound),
         cmocka_unit_test(a_margin_that_few_samples_reach_is_inaccurate),
         cmocka_unit_test(bad_input_is_refused),
         cmocka_unit_test(progress_can_cancel),
