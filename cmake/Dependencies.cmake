@@ -38,7 +38,7 @@ find_package(OpenMP REQUIRED)
 
 # The library's, in link order. OpenBLAS must be the OpenMP build, which takes its thread count
 # from ours.
-set(library_dependencies gsl lapacke openblas cerf qhull random123)
+set(library_dependencies gsl lapacke openblas cerf qhull random123 utf8proc)
 jampa_need(gsl HEADER gsl/gsl_errno.h LIBRARY gsl PACKAGE libgsl-dev)
 jampa_need(lapacke HEADER lapacke.h LIBRARY lapacke PACKAGE liblapacke-dev)
 jampa_need(openblas HEADER openblas_config.h LIBRARY openblaso openblas
@@ -46,15 +46,15 @@ jampa_need(openblas HEADER openblas_config.h LIBRARY openblaso openblas
 jampa_need(cerf HEADER cerf.h LIBRARY cerf PACKAGE libcerf-dev)
 jampa_need(qhull HEADER libqhull_r/qhull_ra.h LIBRARY qhull_r qhullstatic_r PACKAGE libqhull-dev)
 jampa_need(random123 HEADER Random123/philox.h PACKAGE librandom123-dev)
+jampa_need(utf8proc HEADER utf8proc.h LIBRARY utf8proc PACKAGE libutf8proc-dev)
 
 # The command's.
-set(command_dependencies popt jansson csv utf8proc)
+set(command_dependencies popt jansson csv)
 jampa_need(popt HEADER popt.h LIBRARY popt PACKAGE libpopt-dev)
 jampa_need(jansson HEADER jansson.h LIBRARY jansson PACKAGE libjansson-dev)
 jampa_need(csv HEADER csv.h LIBRARY csv PACKAGE libcsv-dev)
 
-# The readers'. All but the first are loaded only when used.
-jampa_need(utf8proc HEADER utf8proc.h LIBRARY utf8proc PACKAGE libutf8proc-dev)
+# The readers', which are loaded only when used.
 jampa_need(zip HEADER zip.h LIBRARY zip PACKAGE libzip-dev)
 jampa_need(zlib HEADER zlib.h LIBRARY z PACKAGE zlib1g-dev)
 jampa_need(deflate HEADER libdeflate.h LIBRARY deflate PACKAGE libdeflate-dev)

@@ -217,10 +217,3 @@ bool array_transpose(array *values, const report *to) {
     *values = turned;
     return true;
 }
-
-row_place array_place(const array *values, size_t row) {
-    row_place place;
-    (void)snprintf(place.text, sizeof place.text, "%s %zu", values->from_text ? "line" : "row",
-                   values->from_text ? values->first_lines[values->spelling_of_row[row]] : row + 1);
-    return place;
-}

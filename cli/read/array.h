@@ -64,10 +64,4 @@ char *decode_word(element_type unit, const void *raw, size_t count, size_t strid
 
 bool array_transpose(array *values, const report *to);
 
-/* "row 6"; or "line 7" for words from text, where the row must be the first with its spelling. */
-typedef struct {
-    char text[32];
-} row_place;
-row_place array_place(const array *values, size_t row);
-
 #endif

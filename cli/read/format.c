@@ -1,13 +1,13 @@
 #include "format.h"
 
 #include "npy.h"
-#include "words.h"
 
 #include <dlfcn.h>
 #include <errno.h>
 #include <limits.h>
 #include <stdio.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -39,7 +39,14 @@ static const signature SIGNATURES[] = {
     {"```", NULL, "wrapped in a Markdown code fence; delete the ``` lines"},
 };
 
-static const char *const BINARY_ENDINGS[] = {".npy", ".npz", ".mat", ".h5", ".hdf5", NULL};
+static bool is_binary_ending(const char *ending) {
+    static const char *const endings[] = {".npy", ".npz", ".mat", ".h5", ".hdf5", NULL};
+    const char *const *known = endings;
+    while (*known && strcasecmp(ending, *known) != 0) {
+        known++;
+    }
+    return *known != NULL;
+}
 
 static const signature *signature_of(const char *start, size_t size) {
     for (size_t i = 0; i < sizeof SIGNATURES / sizeof *SIGNATURES; i++) {
@@ -101,7 +108,7 @@ bool format_open(container *file, const report *to) {
     (void)fclose(stream);
     const signature *found = signature_of(start, size);
     const char *ending = strrchr(to->path, '.');
-    if (!found && size < sizeof start && ending && word_among(ending, BINARY_ENDINGS)) {
+    if (!found && size < sizeof start && ending && is_binary_ending(ending)) {
         return REFUSE(to, "the file is truncated, with only %zu bytes; save or copy it again",
                       size);
     }

@@ -86,7 +86,7 @@ static void drop_header(source_list *list, size_t rows) {
     }
     const char *first = values->words[0];
     bool is_name = strcmp(first, "0") == 0 || first[strspn(first, "+-.0123456789e")];
-    if (values->rows > 1 && (values->rows == rows + 1 ? is_name : word_label_rank(first) > 1)) {
+    if (values->rows > 1 && (values->rows == rows + 1 ? is_name : jampa_label_rank(first) > 1)) {
         drop_first_word(values);
     }
 }
@@ -100,10 +100,11 @@ static bool check_last_word(const source_list *list, const report *to) {
     const char *last = values->words[values->spelling_count - 1];
     for (size_t i = 0; *last && i + 1 < values->spelling_count; i++) {
         if (strncmp(values->words[i], last, strlen(last)) == 0) {
-            return REFUSE(to,
-                          "the file looks truncated: it ends on %s with '%.40s', the start of "
-                          "'%.40s'; copy it again, or add a final line break",
-                          array_place(values, values->rows - 1).text, last, values->words[i]);
+            return REFUSE(
+                to,
+                "the file looks truncated: it ends on line %zu with '%.40s', the start of "
+                "'%.40s'; copy it again, or add a final line break",
+                values->first_lines[values->spelling_count - 1], last, values->words[i]);
         }
     }
     return true;
@@ -150,8 +151,7 @@ static bool read_classes(const dataset_request *request, source *parts, dataset 
     array *labels = &parts->labels.values;
     return complete_list(request->labels, &parts->labels, parts->features.rows, &own) &&
            orient(parts, to) && check_length(&parts->labels, "labels", &parts->features, &own) &&
-           categories_make(labels, &data->classes, &own) &&
-           categories_choose_classes(&data->classes, labels, request->classes, &own);
+           categories_of_labels(labels, request->classes, &data->classes, &own);
 }
 
 static bool read_groups(const dataset_request *request, source *parts, dataset *data,
@@ -160,8 +160,7 @@ static bool read_groups(const dataset_request *request, source *parts, dataset *
     array *groups = &parts->groups.values;
     return complete_list(request->groups, &parts->groups, parts->features.rows, &own) &&
            check_length(&parts->groups, "groups", &parts->features, &own) &&
-           categories_make(groups, &data->groups, &own) &&
-           categories_check_present(&data->groups, groups, "group", NULL, &own);
+           categories_of_groups(groups, &data->groups, &own);
 }
 
 static bool keep_features(array *features, const dataset *data, const report *to) {

@@ -189,7 +189,7 @@ bool fields_split(const char *text, char separator, field_list *out, const repor
     *out = (field_list){.words = (char **)calloc(most, sizeof(char *))};
     bool done = copy && out->words;
     for (char *at = copy; done && at;) {
-        done = (out->words[out->count++] = word_clean(field_next(&at, separator))) != NULL;
+        done = (out->words[out->count++] = jampa_clean_word(field_next(&at, separator))) != NULL;
     }
     free(copy);
     if (!done) {

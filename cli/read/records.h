@@ -37,7 +37,7 @@ char *field_next(char **at, char separator);
 
 typedef struct {
     size_t count;
-    char **words; /* clean, as words.h has it */
+    char **words; /* as jampa_clean_word() leaves them */
 } field_list;
 
 /* Splits a copy of the text. Free the list with words_free. */

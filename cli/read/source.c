@@ -78,7 +78,7 @@ static bool find_default_labels(directory in, size_t *found, const report *to) {
     size_t rival = NOT_FOUND;
     *found = NOT_FOUND;
     for (size_t i = 0; i < entry_count(in); i++) {
-        int rank = word_label_rank(short_name(in, i));
+        int rank = jampa_label_rank(short_name(in, i));
         if (rank > best) {
             best = rank;
             *found = i;
@@ -124,7 +124,7 @@ static bool check_header_is_no_row(const table *file, const report *to) {
     const array *labels = &file->words[0];
     for (size_t i = 0; file->numeric_header && i < labels->spelling_count; i++) {
         const char *name = file->names[file->word_columns[0]];
-        if (word_label_rank(name) > 0 && strcmp(labels->words[i], name) == 0) {
+        if (jampa_label_rank(name) > 0 && strcmp(labels->words[i], name) == 0) {
             return REFUSE(to,
                           "line %zu may be the header or a row of class '%s'; add a header, "
                           "or give the column's number with --labels",
@@ -245,7 +245,7 @@ static size_t find_only_entry(directory in) {
     if (in.arrays || in.text->width == 1) {
         return !in.arrays || in.arrays->count == 1 ? 0 : NOT_FOUND;
     }
-    return in.text->width == 2 && table_is_unnamed(in.text, 0) ? 1 : NOT_FOUND;
+    return in.text->width == 2 && table_heading(in.text, 0) != JAMPA_HEADING_PLAIN ? 1 : NOT_FOUND;
 }
 
 static bool find_list(directory in, const char *name, size_t *found, const report *to) {

@@ -5,6 +5,8 @@
 #include "array.h"
 #include "records.h"
 
+#include <jampa/table.h>
+
 enum { SAMPLED_RECORDS = 12, WORD_COLUMNS = 2 };
 
 #define NO_COLUMN SIZE_MAX
@@ -48,8 +50,7 @@ void table_close(table *file);
 /* The column with this name, or number from 1, or "first" or "last"; or else NO_COLUMN. */
 size_t table_find_column(const table *file, const char *name);
 
-/* Whether this is what pandas or R leave above an index. */
-bool table_is_unnamed(const table *file, size_t column);
+jampa_heading table_heading(const table *file, size_t column);
 name_list table_list_columns(const table *file);
 
 /* Moves the features and their names out of the table, once its rows are read. */

@@ -7,8 +7,6 @@
 #include <string.h>
 #include <strings.h>
 
-enum { ROWS_TO_TELL_AN_INDEX = 8 }; /* a toy feature may well run 1, 2, 3 */
-
 enum { LONGEST_UNIT = 8 };
 
 size_t table_find_column(const table *file, const char *name) {
@@ -26,10 +24,8 @@ size_t table_find_column(const table *file, const char *name) {
     return number >= 1 && number <= file->width ? number - 1 : NO_COLUMN;
 }
 
-bool table_is_unnamed(const table *file, size_t column) {
-    const char *name = file->names ? file->names[column] : "none";
-    return !*name || strncmp(name, "Unnamed: ", 9) == 0 ||
-           (strncmp(name, "...", 3) == 0 && isdigit((unsigned char)name[3]));
+jampa_heading table_heading(const table *file, size_t column) {
+    return file->names ? jampa_heading_of(file->names[column]) : JAMPA_HEADING_PLAIN;
 }
 
 name_list table_list_columns(const table *file) {
@@ -94,31 +90,6 @@ static size_t place_in_cells(const table *file, size_t column) {
     return column - (words[0] < column) - (words[1] < column && words[1] != words[0]);
 }
 
-static bool counts_rows(const table *file, size_t column) {
-    const array *cells = &file->cells;
-    const double *numbers = cells->numbers + place_in_cells(file, column);
-    double first = numbers[0];
-    bool counts = (first == 0 || first == 1) && cells->rows >= ROWS_TO_TELL_AN_INDEX;
-    for (size_t row = 1; counts && row < cells->rows; row++) {
-        counts = numbers[row * cells->columns] == first + (double)row;
-    }
-    return counts;
-}
-
-/* Rows are often sorted by class, and then their index alone would separate the classes. */
-static bool is_index(const table *file, size_t column, bool stands_alone) {
-    static const char *const index_names[] = {"id",    "index",  "idx", "level_0",
-                                              "rowid", "row_id", NULL};
-    if (table_is_unnamed(file, column) ||
-        (file->names && word_among(file->names[column], index_names))) {
-        return true;
-    }
-    bool is_first = column == 0 || (column == 1 && table_is_unnamed(file, 0));
-    /* R reads an unnamed column as X, and writes it back so. */
-    return is_first && !stands_alone && (!file->names || strcmp(file->names[column], "X") == 0) &&
-           counts_rows(file, column);
-}
-
 /* Such as "5 cm", "12%", "$3" or "1 234", but not a date or a name with a digit in it. */
 static bool is_dressed_number(const char *text) {
     while (*text && !isalnum((unsigned char)*text)) {
@@ -130,35 +101,66 @@ static bool is_dressed_number(const char *text) {
            strcasecmp(text, "inf") == 0;
 }
 
-static void drop_unusable(const table *file, bool *chosen, const report *to) {
-    size_t candidates = 0;
-    for (size_t column = 0; column < file->width; column++) {
-        candidates += chosen[column] && file->summaries[column].numbers > 0;
-    }
-    name_list indices = {0};
+static void drop_wordy(const table *file, bool *chosen, const report *to) {
     name_list wordy = {0};
     for (size_t column = 0; column < file->width; column++) {
         const column_summary *summary = &file->summaries[column];
-        bool is_blank = summary->numbers == 0 && !summary->text.line;
-        if (!chosen[column] || (is_blank && (!file->names || !*file->names[column]))) {
+        if (!chosen[column] || summary->numbers > 0) {
+            continue;
+        }
+        jampa_heading heading = table_heading(file, column);
+        if (!summary->text.line && (!file->names || !*file->names[column])) {
             chosen[column] = false;
-        } else if (is_index(file, column, candidates == 1)) {
-            name_list_add(&indices, title_of(file, column).text);
-            chosen[column] = false;
-        } else if (summary->numbers == 0 && (is_blank || !is_dressed_number(summary->text.text))) {
+        } else if ((heading == JAMPA_HEADING_PLAIN || heading == JAMPA_HEADING_R_ROW_NAMES) &&
+                   (!summary->text.line || !is_dressed_number(summary->text.text))) {
             name_list_add(&wordy, title_of(file, column).text);
             chosen[column] = false;
-        } else if (counts_rows(file, column) && candidates > 1) {
-            report_note(to, "'%s' counts the rows; if it is no feature, leave it out with --ignore",
-                        title_of(file, column).text);
         }
-    }
-    if (indices.count) {
-        report_note(to, "left out as an index: %s", indices.text);
     }
     if (wordy.count) {
         report_note(to, "left out for holding no numbers: %s", wordy.text);
     }
+}
+
+/* `roles` follows the columns of `cells`. */
+static bool find_roles(const table *file, const bool *chosen, jampa_column_role *roles) {
+    const char **names = (const char **)calloc(file->width, sizeof *names);
+    for (size_t column = 0; names && column < file->width; column++) {
+        if (chosen[column]) {
+            roles[place_in_cells(file, column)] = JAMPA_COLUMN_FEATURE;
+            names[place_in_cells(file, column)] = file->names ? file->names[column] : NULL;
+        }
+    }
+    jampa_table view = {file->cells.rows, file->cells.columns, file->cells.numbers,
+                        file->names ? names : NULL};
+    bool done = names && jampa_find_indices(&view, roles) == JAMPA_OK;
+    free((void *)names);
+    return done;
+}
+
+static bool drop_indices(const table *file, bool *chosen, const report *to) {
+    jampa_column_role *roles = calloc(file->width, sizeof *roles);
+    bool done = (roles && find_roles(file, chosen, roles)) || NO_MEMORY(to);
+    name_list indices = {0};
+    for (size_t column = 0; done && column < file->width; column++) {
+        jampa_column_role role =
+            chosen[column] ? roles[place_in_cells(file, column)] : JAMPA_COLUMN_UNUSED;
+        chosen[column] = role == JAMPA_COLUMN_FEATURE;
+        if (role == JAMPA_COLUMN_INDEX) {
+            name_list_add(&indices, title_of(file, column).text);
+        }
+        done = role != JAMPA_COLUMN_DOUBTFUL ||
+               REFUSE(to,
+                      "'%s' looks like an index, with a different whole number in each row, and "
+                      "could separate the classes by itself; leave it out with --ignore %zu, or "
+                      "keep it by listing the columns in --features",
+                      title_of(file, column).text, column + 1);
+    }
+    if (indices.count) {
+        report_note(to, "left out as an index: %s", indices.text);
+    }
+    free(roles);
+    return done;
 }
 
 static bool check_cells(const table *file, const bool *chosen, const report *to) {
@@ -176,7 +178,7 @@ static bool check_cells(const table *file, const bool *chosen, const report *to)
     if (!first) {
         return true;
     }
-    if (word_means_missing(first->text)) {
+    if (jampa_means_missing(first->text)) {
         return REFUSE(to,
                       "missing value on line %zu, in '%s'; fill it in, delete the row, or "
                       "leave the column out with --ignore",
@@ -203,9 +205,9 @@ static bool choose(const table *file, const dataset_request *request, bool *chos
         }
     }
     if (!request->features) {
-        drop_unusable(file, chosen, to);
+        drop_wordy(file, chosen, to);
     }
-    return check_cells(file, chosen, to);
+    return (request->features || drop_indices(file, chosen, to)) && check_cells(file, chosen, to);
 }
 
 /* Closes the gaps in place. `kept` lists the columns that stay. */

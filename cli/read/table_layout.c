@@ -78,14 +78,14 @@ static char choose_separator(const table *file, char otherwise) {
 static bool is_number(const char *word) {
     double value;
     return parse_number(word, '.', &value) || parse_number(word, ',', &value) ||
-           word_among(word, (const char *const[]){"true", "false", NULL});
+           strcasecmp(word, "true") == 0 || strcasecmp(word, "false") == 0;
 }
 
 static bool names_labels(const field_list *fields, const char *label_name) {
     for (size_t i = 0; i < fields->count; i++) {
         const char *word = fields->words[i];
         if (label_name ? strcasecmp(word, label_name) == 0 && !is_number(word)
-                       : word_label_rank(word) > 0) {
+                       : jampa_label_rank(word) > 0) {
             return true;
         }
     }
@@ -119,7 +119,7 @@ static bool is_header(const field_list *first, const field_list *second, const c
     }
     bool has_name = false;
     for (size_t i = 0; i < first->count; i++) {
-        has_name |= !word_means_missing(first->words[i]) &&
+        has_name |= !jampa_means_missing(first->words[i]) &&
                     (i >= second->count || is_number(second->words[i]));
     }
     bool has_index = first->words[0][0] == '\0' && first->count == 2;

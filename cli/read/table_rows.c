@@ -25,7 +25,7 @@ static bool remember(example *first, const char *text, size_t line, const report
     if (first->line) {
         return true;
     }
-    *first = (example){line, word_clean(text)};
+    *first = (example){line, jampa_clean_word(text)};
     return first->text || NO_MEMORY(to);
 }
 
@@ -52,7 +52,7 @@ static bool take_odd_cell(row_reader *reader, const char *text, size_t column, s
     }
     reader->others[column]++;
     column_summary *summary = &file->summaries[column];
-    return remember(word_means_missing(text) ? &summary->missing : &summary->text, text, line,
+    return remember(jampa_means_missing(text) ? &summary->missing : &summary->text, text, line,
                     reader->to);
 }
 

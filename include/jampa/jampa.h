@@ -7,11 +7,13 @@
 #include <jampa/data.h>
 #include <jampa/finite.h>
 #include <jampa/gaps.h>
+#include <jampa/labels.h>
 #include <jampa/margin.h>
 #include <jampa/perceptron.h>
 #include <jampa/simulate.h>
 #include <jampa/spins.h>
 #include <jampa/structure.h>
+#include <jampa/table.h>
 #include <jampa/team.h>
 #include <jampa/threads.h>
 

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from jampa._features import Frame, is_frame, matrix
-from jampa._labels import choose_classes, number_labels, refuse_measurements
+from jampa._labels import number_groups, number_labels
 from jampa._native import ffi, lib
 from jampa._structs import Array, pointer
 
@@ -27,8 +27,7 @@ class Dataset:
             frame = Frame(X)
             y = frame.take("y", frame.label_column() if y is None else y)
             groups = None if groups is None else frame.take("groups", groups)
-            self.feature_names = frame.feature_names(features, ignore)
-            self.values = frame.matrix(self.feature_names)
+            self.feature_names, self.values = frame.features(features, ignore)
         else:
             self.values = matrix(X, keep_floats)
             if y is None:
@@ -36,21 +35,9 @@ class Dataset:
             if features is not None or ignore is not None:
                 raise ValueError("features and ignore name a data frame's columns; index an array")
         self.given_rows = len(self.values)
-        self.names, self.classes = number_labels("y", y, self.given_rows)
-        refuse_measurements(self.names, self.given_rows)
-        self.groups = (
-            None if groups is None else number_labels("groups", groups, self.given_rows)[1]
-        )
-        self.kept: Array = np.arange(self.given_rows)  # each row's position as it was given
-        if classes is not None:
-            self._keep(classes)
-        if len(self.names) < 2:
-            raise ValueError(f"the classes are {self.names}; give two or more")
-
-    def _keep(self, classes: Any) -> None:
-        self.names, places = choose_classes(self.names, classes)
-        self.classes = places[self.classes]
-        self.kept = np.flatnonzero(self.classes >= 0)
+        self.names, self.classes = number_labels(y, self.given_rows, classes)
+        self.groups = None if groups is None else number_groups(groups, self.given_rows)
+        self.kept: Array = np.flatnonzero(self.classes >= 0)  # each row's position as it was given
         if len(self.kept) < self.given_rows:
             self.values, self.classes = self.values[self.kept], self.classes[self.kept]
             if self.groups is not None:

@@ -1,20 +1,16 @@
 """A user's features, from an array or a data frame, as the matrix that the library takes."""
 
-import re
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from jampa._arguments import numbers
-from jampa._structs import Array
+from jampa._call import warn
+from jampa._labels import Spellings, spelling
+from jampa._native import ffi, lib
+from jampa._structs import Array, pointer
 
-# These follow the command's rules for a text file, so that both read one table alike.
-_LABEL_RANKS = (("label", "class", "target"), ("labels", "targets"), ("y",))
-_LABEL_NAMES = sum(_LABEL_RANKS, ())
-_UNNAMED = re.compile(r"(Unnamed: \d+(\.\d+)?|\.\.\.\d+)?")  # a saved index, as it is read back
-_INDEX_NAMES = ("id", "index", "idx", "level_0", "rowid", "row_id")
-_ROWS_TO_TELL_AN_INDEX = 8
 _COLUMNS_AT_ONCE = 32  # a data frame is copied in parts, so that it is only copied once
 
 
@@ -37,8 +33,29 @@ def _names(given: Any) -> list[Any]:
     return [] if given is None else [given] if isinstance(given, str | int) else list(given)
 
 
-def _plain(name: Any) -> str:
-    return str(name).strip().lower()
+def _label_rank(name: Any) -> int:
+    return int(lib.jampa_label_rank(spelling(name).strip()))
+
+
+def _check_same_index(frame: Any, what: str, given: Any) -> None:
+    ours: Any = getattr(frame, "index", None)
+    theirs: Any = getattr(given, "index", None)
+    is_indexed = hasattr(ours, "equals") and hasattr(theirs, "equals")
+    if is_indexed and len(ours) == len(theirs) and not ours.equals(theirs):
+        cause = "one index in two orders" if set(ours) == set(theirs) else "different indices"
+        raise ValueError(
+            f"X and {what} have {cause}; give {what}.loc[X.index] to match rows by index, "
+            f"or {what}.to_numpy() to match them by position"
+        )
+
+
+def _roles(names: Sequence[Any], values: Array) -> list[int]:
+    words = Spellings(str(name).strip() for name in names)
+    table = ffi.new("jampa_table *", (*values.shape, pointer("double", values), words.array))
+    roles = ffi.new("jampa_column_role[]", [lib.JAMPA_COLUMN_FEATURE] * len(names))
+    if lib.jampa_find_indices(table, roles):
+        raise MemoryError
+    return list(roles)
 
 
 class Frame:
@@ -58,8 +75,8 @@ class Frame:
             raise ValueError(f"X has no column {unknown[0]!r}; its columns are {known}")
 
     def label_column(self) -> Any:
-        ranked = ([name for name in self._all if _plain(name) in rank] for rank in _LABEL_RANKS)
-        found = next(filter(None, ranked), [])
+        best = max([1, *map(_label_rank, self._all)])
+        found = [name for name in self._all if _label_rank(name) == best]
         if len(found) != 1:
             cause = f"could be any of {found}" if found else "have none of the usual names"
             raise ValueError(f"the labels {cause}; give y, as a column's name or as values")
@@ -71,46 +88,60 @@ class Frame:
             self._check([given])
             self._taken.add(given)
             return self._frame[given]
-        ours, theirs = getattr(self._frame, "index", None), getattr(given, "index", None)
-        is_indexed = hasattr(ours, "equals") and hasattr(theirs, "equals")
-        if is_indexed and not ours.equals(theirs) and set(ours) == set(theirs):  # type: ignore[union-attr, arg-type]
-            raise ValueError(
-                f"X and {what} have one index in two orders; give {what}.loc[X.index] to match "
-                f"rows by index, or {what}.to_numpy() to match them by position"
-            )
+        _check_same_index(self._frame, what, given)
         # Labels left among the features would make any data separable.
         values = np.ravel(given)
         own_name = getattr(given, "name", None)
         for name in self._all:
-            is_likely = name == own_name or _plain(name) in _LABEL_NAMES
+            is_likely = name == own_name or _label_rank(name) > 0
             if is_likely and self._frame[name].to_numpy().tolist() == values.tolist():
                 self._taken.add(name)
         return given
 
-    def _indices(self, left_out: set[Any]) -> set[Any]:
-        """Rows are often sorted by class, and then their index alone would separate the classes."""
-        unnamed = {name for name in self._all if _UNNAMED.fullmatch(str(name).strip())}
-        found = unnamed | {name for name in self._all if _plain(name) in _INDEX_NAMES}
-        first = next((name for name in self._all if name not in unnamed), None)
-        has_others = not left_out.union(found, [first]).issuperset(self._all)
-        # R reads an unnamed column as X; pandas numbers the columns of a file with no header.
-        if first in ("X", 0) and has_others and len(self._frame) >= _ROWS_TO_TELL_AN_INDEX:
-            values = self._frame[first].to_numpy().tolist()
-            if any(values == list(range(start, start + len(values))) for start in (0, 1)):
-                found.add(first)
-        return found
-
-    def feature_names(self, features: Any, ignore: Any) -> list[Any]:
+    def features(self, features: Any, ignore: Any) -> tuple[list[Any], Array]:
+        """Their names and their values."""
         self._check(_names(features) + _names(ignore))
         left_out = self._taken.union(_names(ignore))
-        indices = self._indices(left_out)
-        usual = [name for name in self._all if name not in indices]
-        names = [name for name in _names(features) or usual if name not in left_out]
+        names = [name for name in _names(features) or self._all if name not in left_out]
+        names, values = (
+            (names, self._matrix(names)) if _names(features) else self._without_indices(names)
+        )
         if not names:
             raise ValueError("X has no columns left as features")
-        return names
+        return names, values
 
-    def matrix(self, names: Sequence[Any]) -> Array:
+    def _is_text_index(self, name: Any) -> bool:
+        heading = lib.jampa_heading_of(spelling(name).strip())
+        if heading in (lib.JAMPA_HEADING_PLAIN, lib.JAMPA_HEADING_R_ROW_NAMES):
+            return False
+        try:
+            self._numbers(name)
+        except ValueError:
+            return True
+        return False
+
+    def _without_indices(self, names: list[Any]) -> tuple[list[Any], Array]:
+        numeric = [name for name in names if not self._is_text_index(name)]
+        values = self._matrix(numeric)
+        roles = _roles(numeric, values)
+        if lib.JAMPA_COLUMN_DOUBTFUL in roles:
+            name = numeric[roles.index(lib.JAMPA_COLUMN_DOUBTFUL)]
+            raise ValueError(
+                f"the column {name!r} looks like an index, with a different whole number in each "
+                f"row, and could separate the classes by itself; leave it out with "
+                f"ignore={name!r}, or keep it by listing the columns in features"
+            )
+        pairs = zip(numeric, roles, strict=True)
+        kept = [name for name, role in pairs if role == lib.JAMPA_COLUMN_FEATURE]
+        if len(kept) < len(names):
+            indices = sorted(map(repr, set(names).difference(kept)))
+            warn(f"left out as an index: {', '.join(indices)}", UserWarning)
+        if len(kept) < len(numeric):
+            del values  # so that one copy is held at a time
+            values = self._matrix(kept)
+        return kept, values
+
+    def _matrix(self, names: Sequence[Any]) -> Array:
         values = np.empty((len(self._frame), len(names)))
         for start in range(0, len(names), _COLUMNS_AT_ONCE):
             part = names[start : start + _COLUMNS_AT_ONCE]

@@ -1,15 +1,14 @@
 """A user's labels, of any type, as the class numbers that the library takes."""
 
-import math
-from collections.abc import Sequence
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 
 from jampa._arguments import refuse_masked
-from jampa._structs import Array
-
-_FEW_CLASSES = 10
+from jampa._call import Call
+from jampa._native import ffi, lib
+from jampa._structs import Array, pointer, text_of
 
 
 def _is_missing(label: Any) -> bool:
@@ -19,56 +18,69 @@ def _is_missing(label: Any) -> bool:
         return True
 
 
-def _in_order(labels: Sequence[Any]) -> list[Any]:
-    """As the command sorts them: by value if all are numbers, even in text, and else as text."""
-    try:
-        if all(math.isfinite(float(label)) for label in labels):
-            return sorted(labels, key=lambda label: (float(label), str(label)))
-    except (TypeError, ValueError):
-        pass
-    return sorted(labels, key=str)
+def spelling(word: Any) -> bytes:
+    """A label or a column's name, as a text file would hold it."""
+    if not isinstance(word, bytes):
+        word = ("" if _is_missing(word) else str(word)).encode(errors="backslashreplace")
+    return bytes(word).replace(b"\0", b" ")
 
 
-def number_labels(what: str, given: Any, rows: int) -> tuple[list[Any], Array]:
-    """The distinct labels in order, and each row's place among them."""
+class Spellings:
+    """An array of C strings in one block, which lasts as long as this object."""
+
+    def __init__(self, words: Iterable[Any]) -> None:
+        self._block = np.frombuffer(b"".join(spelling(word) + b"\0" for word in words), np.uint8)
+        starts = np.append(0, np.flatnonzero(self._block == 0) + 1)[:-1]
+        self.array = pointer("char *", (self._block.ctypes.data + starts).astype(np.uintp))
+
+
+def _distinct(what: str, given: Any, rows: int) -> tuple[list[Any], Array]:
+    """The labels that occur, and each row's place among them."""
     refuse_masked(what, given)
     # NumPy would turn a list's NaN into the text "nan".
     values = np.asarray(given, object if isinstance(given, list | tuple) else None)
     if values.shape not in ((rows,), (rows, 1), (1, rows)):
         raise ValueError(f"{what} has the shape {values.shape}; give one for each of {rows} rows")
     labels = values.ravel().tolist()
-    distinct = set(labels)
-    if any(map(_is_missing, distinct)):
-        row = next(row for row, label in enumerate(labels) if _is_missing(label))
-        raise ValueError(f"{what} is missing at position {row}; fill it in, or drop the row")
-    names = _in_order(list(distinct))
-    places = {name: place for place, name in enumerate(names)}
-    return names, np.fromiter(map(places.__getitem__, labels), np.int32, rows)
+    places = {label: place for place, label in enumerate(dict.fromkeys(labels))}
+    return list(places), np.fromiter(map(places.__getitem__, labels), np.int32, rows)
 
 
-def refuse_measurements(names: Sequence[Any], rows: int) -> None:
-    is_crowded = len(names) > _FEW_CLASSES and 2 * len(names) > rows
-    if is_crowded and any(isinstance(name, float) and name % 1 for name in names):
-        raise ValueError(
-            f"y looks like measurements, with {len(names)} values in {rows} rows; give classes"
-        )
+def _sort(distinct: list[Any], of_row: Array, **fields: Any) -> list[Any]:
+    """Turns `of_row` into classes, and gives their names."""
+    words = Spellings(distinct)
+    fields |= {"count": len(distinct), "spellings": words.array, "rows": len(of_row)}
+    labels = ffi.new("jampa_labels *", fields)
+    classes = ffi.gc(ffi.new("jampa_classes *"), lib.jampa_classes_free)
+    Call(quiet=True)(lib.jampa_sort_labels, labels, pointer("int32_t", of_row), classes)
+    names: list[Any] = [text_of(classes.names[number]) for number in range(classes.count)]
+    # A label that is not text comes back as it was given.
+    for label, number in zip(distinct, classes.of_spelling[0 : len(distinct)], strict=True):
+        if number >= 0 and not isinstance(label, str) and names[number] != "rest":
+            names[number] = label
+    return names
 
 
-def choose_classes(names: list[Any], wanted: Any) -> tuple[list[Any], Array]:
-    """The names asked for, and each old class's new number, or −1. "rest" gathers the others."""
-    chosen = wanted.split(",") if isinstance(wanted, str) else list(wanted)
-    known = {str(name): old for old, name in enumerate(names)}
-    known.update({name: old for old, name in enumerate(names)})
-    places, rest = np.full(len(names), -1, np.int32), -1
-    for new, name in enumerate(chosen):
-        if name in known and places[known[name]] >= 0:
-            raise ValueError(f"classes names {name!r} twice")
-        if name in known:
-            places[known[name]] = new
-            chosen[new] = names[known[name]]
-        elif name == "rest" and rest < 0 and len(chosen) <= len(names):
-            rest = new
-        else:
-            listed = ", ".join(map(repr, names[:10])) + ", …" * (len(names) > 10)
-            raise ValueError(f"there is no class {name!r}; the classes are {listed}")
-    return chosen, np.where(places < 0, np.int32(rest), places)
+def number_labels(given: Any, rows: int, classes: Any) -> tuple[list[Any], Array]:
+    """The classes' names in order, and each row's class, or −1 if `classes` leaves it out."""
+    distinct, of_row = _distinct("y", given, rows)
+    wanted = classes.split(",") if isinstance(classes, str) else () if classes is None else classes
+    own = {label: label for label in distinct}  # so that 1 finds True
+    words = Spellings(own.get(name, name) for name in wanted)
+    if classes is not None and not len(words.array):
+        raise ValueError("classes is empty; name two or more")
+    names = _sort(
+        distinct,
+        of_row,
+        chosen_count=len(words.array),
+        chosen=words.array,
+        labels_option=ffi.new("char[]", b"y"),
+        classes_option=ffi.new("char[]", b"classes"),
+    )
+    return names, of_row
+
+
+def number_groups(given: Any, rows: int) -> Array:
+    distinct, of_row = _distinct("groups", given, rows)
+    _sort(distinct, of_row, are_groups=True)
+    return of_row

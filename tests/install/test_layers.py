@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-LAYERS = ["numerics", "parisi", "models", "instance", "analysis"]
+LAYERS = ["numerics", "tables", "parisi", "models", "instance", "analysis"]
 
 
 def included_layers(path):

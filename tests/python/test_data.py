@@ -50,6 +50,7 @@ WAYS = {
 }
 
 
+@pytest.mark.filterwarnings("ignore:left out as an index")
 @pytest.mark.parametrize("way", WAYS)
 def test_every_form_gives_the_same(animals, way):
     assert (
@@ -69,9 +70,9 @@ def with_cell(frame, column, value):
     [
         (lambda f: (with_cell(f, "b", np.nan), None), "row 5"),
         (lambda f: (with_cell(f, "b", "n/a"), None), "column 'b'"),
-        (lambda f: (with_cell(f, "label", None), None), "missing at position 4"),
-        (lambda f: (with_cell(f, "label", pd.NA), None), "missing at position 4"),
-        (lambda f: (f[FEATURES], ["cat"] * 20 + [np.nan] * 16), "missing at position 20"),
+        (lambda f: (with_cell(f, "label", None), None), "missing value: the label in row 5 "),
+        (lambda f: (with_cell(f, "label", pd.NA), None), "missing value: the label in row 5 "),
+        (lambda f: (f[FEATURES], ["cat"] * 20 + [np.nan] * 16), "the label in row 21 "),
         (lambda f: (f.assign(label="cat"), None), "two or more"),
         (lambda f: (f[FEATURES], None), "give y"),
         (lambda f: (f.assign(target=1), None), "could be any of"),
@@ -79,6 +80,7 @@ def with_cell(frame, column, value):
         (lambda f: (f[FEATURES], "a"), "measurements"),
         (lambda f: (f[FEATURES], f.label[:-1]), "each of 36 rows"),
         (lambda f: (f[FEATURES], f.label.sort_values()), "two orders"),
+        (lambda f: (f[FEATURES][1:], f.label[:-1]), "different indices"),
         (lambda f: (np.empty((0, 5)), []), "a row for each sample"),
         (lambda f: (f.to_numpy(), f.label), "X must be numbers"),
     ],

@@ -6,7 +6,6 @@ import math
 import re
 
 import numpy as np
-import pandas as pd
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
@@ -153,15 +152,3 @@ def test_every_command_has_a_function(command):
 
 def test_version(command):
     assert jampa.__version__ in command.text("--version").split()
-
-
-@pytest.mark.parametrize("index", ["Unnamed: 0", "...1", "index", "ID", "row_id", "X"])
-@pytest.mark.parametrize("labels", ["label", "Targets"])
-def test_a_frame_is_read_as_its_file_is(command, index, labels):
-    points = np.random.default_rng(2).normal(size=(12, 2)) + np.repeat([0, 5], 6)[:, None]
-    columns = {index: range(12), "x": points[:, 0], "y": points[:, 1]}
-    frame = pd.DataFrame(columns | {labels: np.repeat(["a", "b"], 6)})
-    frame.to_csv(command.folder / "frame.csv", index=False)
-    found = jampa.margin(frame)
-    assert found.feature_names == ["x", "y"]
-    assert found.margin == command.rows("margin", "frame.csv", "--quiet")[0]["margin"]
