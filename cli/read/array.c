@@ -217,3 +217,11 @@ bool array_transpose(array *values, const report *to) {
     *values = turned;
     return true;
 }
+
+bool array_is_lone_word(const array *list, size_t row) {
+    size_t count = 0;
+    for (size_t i = 0; i < list->rows && count < 2; i++) {
+        count += list->spelling_of_row[i] == list->spelling_of_row[row];
+    }
+    return count == 1;
+}

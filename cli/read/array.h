@@ -64,4 +64,7 @@ char *decode_word(element_type unit, const void *raw, size_t count, size_t strid
 
 bool array_transpose(array *values, const report *to);
 
+/* For words from text: whether no other row is spelled like this one. */
+bool array_is_lone_word(const array *list, size_t row);
+
 #endif

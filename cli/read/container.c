@@ -21,6 +21,10 @@ bool container_add(container *file, const char *name, size_t length, array_entry
 }
 
 void entry_add_dimension(array_entry *entry, size_t position, size_t size) {
+    entry->axes.count = position + 1;
+    if (position < MOST_AXES) {
+        entry->axes.sizes[position] = size;
+    }
     if (position == 0) {
         entry->rows = size;
     } else if (__builtin_mul_overflow(entry->columns, size, &entry->columns)) {

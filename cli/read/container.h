@@ -6,11 +6,20 @@
 
 #include "array.h"
 
+enum { MOST_AXES = 8 };
+
+typedef struct {
+    size_t count;
+    size_t sizes[MOST_AXES]; /* of the first few */
+    bool by_columns;         /* the first axis is stored fastest */
+} array_axes;
+
 /* An array of more than two dimensions has all but its first flattened into columns. */
 typedef struct {
     char *name;
     size_t rows, columns;
     bool is_numbers;
+    array_axes axes;
 } array_entry;
 
 typedef struct container container;

@@ -51,7 +51,7 @@ static bool parse_dictionary(const char *text, npy_header *header) {
         sscanf(type, "%*1['\"]%15[^'\"]", header->type) != 1 || !header->type[1]) {
         return false;
     }
-    header->fortran_order = *order == 'T';
+    header->shape.axes.by_columns = *order == 'T';
     header->shape.is_numbers =
         strchr("iufbcO", header->type[1]) != NULL; /* or may be meant to be */
     return *order == 'T' || *order == 'F';
@@ -186,7 +186,7 @@ bool npy_read_data(const npy_stream *stream, const npy_header *header, array *ou
     }
     *out = shape_of(stream, header);
     return units ? read_words(stream, type, units, out, to)
-                 : read_numbers(stream, type, header->fortran_order, out, to);
+                 : read_numbers(stream, type, header->shape.axes.by_columns, out, to);
 }
 
 typedef struct {
@@ -222,7 +222,7 @@ static bool map_file(const npy_file *own, array *out) {
     size_t bytes = own->stream.size - header->size;
     array shape = shape_of(&own->stream, header);
     double needed = (double)shape.rows * (double)shape.columns * (double)array_type(&shape).size;
-    if (!(shape.holds_floats || has_native(header, "f8")) || header->fortran_order ||
+    if (!(shape.holds_floats || has_native(header, "f8")) || header->shape.axes.by_columns ||
         header->size % sizeof(double) != 0 || header->size >= (size_t)sysconf(_SC_PAGESIZE) ||
         bytes < CHUNK_BYTES || needed != (double)bytes) {
         return false;

@@ -15,8 +15,7 @@ typedef struct {
 typedef struct {
     array_entry shape;
     char type[16]; /* as in "<f8"; empty for a structured array */
-    bool fortran_order;
-    size_t size; /* of the header */
+    size_t size;   /* of the header */
 } npy_header;
 
 bool npy_read_header(const npy_stream *stream, npy_header *header, const report *to);

@@ -3,7 +3,8 @@
 
 #include "categories.h"
 #include "format.h"
-#include "source.h"
+#include "loose_headers.h"
+#include "sample_axis.h"
 #include "words.h"
 
 #include <jampa/threads.h>
@@ -59,42 +60,10 @@ static bool check_finite(const array *features, int threads, const report *to) {
     }
 }
 
-static bool is_lone_spelling(const array *list, size_t row) {
-    size_t count = 0;
-    for (size_t i = 0; i < list->rows && count < 2; i++) {
-        count += list->spelling_of_row[i] == list->spelling_of_row[row];
-    }
-    return count == 1;
-}
-
-static void drop_first_word(array *list) {
-    free(list->words[0]);
-    list->spelling_count--;
-    memmove((void *)list->words, (void *)(list->words + 1), list->spelling_count * sizeof(char *));
-    memmove(list->first_lines, list->first_lines + 1, list->spelling_count * sizeof(size_t));
-    list->rows--;
-    for (size_t row = 0; row < list->rows; row++) {
-        list->spelling_of_row[row] = list->spelling_of_row[row + 1] - 1;
-    }
-}
-
-/* One word too many, unlike any other, is the column's name. */
-static void drop_header(source_list *list, size_t rows) {
-    array *values = &list->values;
-    if (!list->headless || !values->words || !is_lone_spelling(values, 0)) {
-        return;
-    }
-    const char *first = values->words[0];
-    bool is_name = strcmp(first, "0") == 0 || first[strspn(first, "+-.0123456789e")];
-    if (values->rows > 1 && (values->rows == rows + 1 ? is_name : jampa_label_rank(first) > 1)) {
-        drop_first_word(values);
-    }
-}
-
 /* A file cut inside its last label would otherwise just gain a class. */
 static bool check_last_word(const source_list *list, const report *to) {
     const array *values = &list->values;
-    if (!list->unfinished || !is_lone_spelling(values, values->rows - 1)) {
+    if (!list->unfinished || !array_is_lone_word(values, values->rows - 1)) {
         return true;
     }
     const char *last = values->words[values->spelling_count - 1];
@@ -110,17 +79,6 @@ static bool check_last_word(const source_list *list, const report *to) {
     return true;
 }
 
-static bool complete_list(const char *place, source_list *list, size_t rows, report *to) {
-    if (list->values.rows == 0) {
-        if (!source_read_list(place, list, to)) {
-            return false;
-        }
-        drop_header(list, rows);
-        to->path = place;
-    }
-    return check_last_word(list, to);
-}
-
 static bool check_length(const source_list *list, const char *what, const array *features,
                          const report *to) {
     if (list->headless && list->values.words && list->values.rows == features->rows + 1) {
@@ -129,38 +87,42 @@ static bool check_length(const source_list *list, const char *what, const array 
                       "header, as pandas writes one, change it to 'label'",
                       list->values.rows, what, features->rows, list->values.words[0]);
     }
+    if (features->from_text && list->values.rows + 1 == features->rows) {
+        return REFUSE(to,
+                      "there are %zu %s for %zu rows of features; give one for each row, or if "
+                      "the features' first line is a header of numbers, change it to words",
+                      list->values.rows, what, features->rows);
+    }
     return list->values.rows == features->rows ||
            REFUSE(to, "there are %zu %s for %zu rows of features; give one for each row",
                   list->values.rows, what, features->rows);
 }
 
-/* MATLAB, Julia and R users often keep a column a sample. */
-static bool orient(source *parts, const report *to) {
-    array *features = &parts->features;
-    size_t samples = parts->labels.values.rows;
-    if (features->from_text || features->rows == samples || features->columns != samples) {
-        return true;
-    }
-    report_note(to, "read with a column a sample, since there are %zu labels", samples);
-    return array_transpose(features, to);
+static report about(const source_list *list, const report *to) {
+    return (report){list->place ? list->place : to->path, to->problem, to->notes};
+}
+
+static bool match_rows(source_list *list, const char *what, const array *features,
+                       const report *to) {
+    return check_last_word(list, to) &&
+           row_ids_match(&list->feature_ids, &list->ids, &list->values, to) &&
+           check_length(list, what, features, to);
 }
 
 static bool read_classes(const dataset_request *request, source *parts, dataset *data,
                          const report *to) {
-    report own = *to;
+    report own = about(&parts->labels, to);
     array *labels = &parts->labels.values;
-    return complete_list(request->labels, &parts->labels, parts->features.rows, &own) &&
-           orient(parts, to) && check_length(&parts->labels, "labels", &parts->features, &own) &&
+    return (parts->features.from_text ||
+            put_samples_first(&parts->features, &parts->axes, labels->rows, to)) &&
+           match_rows(&parts->labels, "labels", &parts->features, &own) &&
            categories_of_labels(labels, request->classes, &data->classes, &own);
 }
 
-static bool read_groups(const dataset_request *request, source *parts, dataset *data,
-                        const report *to) {
-    report own = *to;
-    array *groups = &parts->groups.values;
-    return complete_list(request->groups, &parts->groups, parts->features.rows, &own) &&
-           check_length(&parts->groups, "groups", &parts->features, &own) &&
-           categories_of_groups(groups, &data->groups, &own);
+static bool read_groups(source *parts, dataset *data, const report *to) {
+    report own = about(&parts->groups, to);
+    return match_rows(&parts->groups, "groups", &parts->features, &own) &&
+           categories_of_groups(&parts->groups.values, &data->groups, &own);
 }
 
 static bool keep_features(array *features, const dataset *data, const report *to) {
@@ -209,8 +171,8 @@ bool dataset_read(const dataset_request *request, dataset *data, read_problem *p
     source parts;
     bool done = source_read(request, true, &parts, &to) &&
                 check_finite(&parts.features, request->threads, &to) &&
-                read_classes(request, &parts, data, &to) &&
-                (!request->groups || read_groups(request, &parts, data, &to)) &&
+                drop_loose_headers(&parts, &to) && read_classes(request, &parts, data, &to) &&
+                (!request->groups || read_groups(&parts, data, &to)) &&
                 keep_chosen_rows(&parts.features, data, &to);
     if (done) {
         data->columns = parts.features.columns;

@@ -121,10 +121,10 @@ static bool find_lists(directory in, const dataset_request *request, bool needs_
 
 /* "1.5,2.5,target" passes for a header, until "target" turns up again as a label. */
 static bool check_header_is_no_row(const table *file, const report *to) {
-    const array *labels = &file->words[0];
-    for (size_t i = 0; file->numeric_header && i < labels->spelling_count; i++) {
+    const spellings *labels = &file->words[0].seen;
+    for (size_t i = 0; file->numeric_header && i < labels->count; i++) {
         const char *name = file->names[file->word_columns[0]];
-        if (jampa_label_rank(name) > 0 && strcmp(labels->words[i], name) == 0) {
+        if (jampa_label_rank(name) > 0 && strcmp(labels->texts[i], name) == 0) {
             return REFUSE(to,
                           "line %zu may be the header or a row of class '%s'; add a header, "
                           "or give the column's number with --labels",
@@ -134,26 +134,16 @@ static bool check_header_is_no_row(const table *file, const report *to) {
     return true;
 }
 
-static source_list take_words(table *file, size_t which) {
-    source_list list = {file->words[which],
-                        file->unfinished && file->word_columns[which] + 1 == file->width,
-                        !file->names};
-    file->words[which] = (array){0};
-    return list;
+static void take_words(table *file, size_t which, source_list *list) {
+    list->values = word_column_take(&file->words[which]);
+    list->unfinished = file->unfinished && file->word_columns[which] + 1 == file->width;
+    list->headless = !file->names;
 }
 
-static bool read_table(const dataset_request *request, bool needs_labels, source *out,
-                       const report *to) {
-    table file;
-    bool done =
-        table_open(&file, needs_labels ? request->labels : "", true, to) &&
-        find_lists((directory){.text = &file}, request, needs_labels, file.word_columns, to) &&
-        table_read_rows(&file, to) && check_header_is_no_row(&file, to) &&
-        table_take_features(&file, request, &out->features, &out->column_names, to);
-    out->labels = take_words(&file, 0);
-    out->groups = take_words(&file, 1);
-    table_close(&file);
-    return done;
+static row_ids take_ids(table *file, size_t which) {
+    row_ids ids = file->ids[which];
+    file->ids[which] = (row_ids){0};
+    return ids;
 }
 
 static bool load_list(container *file, size_t index, source_list *out, const report *to) {
@@ -182,7 +172,7 @@ static size_t find_only_matrix(const container *file, const size_t *lists) {
     for (size_t i = 0; i < file->count; i++) {
         const array_entry *entry = &file->entries[i];
         if (entry->is_numbers && i != lists[0] && i != lists[1]) {
-            size_t is_matrix = entry->rows > 1 && entry->columns > 1;
+            size_t is_matrix = (entry->rows > 1 || entry->axes.count > 2) && entry->columns > 1;
             found[is_matrix] = i;
             counts[is_matrix]++;
         }
@@ -192,7 +182,7 @@ static size_t find_only_matrix(const container *file, const size_t *lists) {
 }
 
 static bool load_features(container *file, const dataset_request *request, const size_t *lists,
-                          array *out, const report *to) {
+                          source *out, const report *to) {
     directory in = {.arrays = file};
     if (request->ignore) {
         return REFUSE(to, "--ignore takes the columns of a text file, and this file holds arrays");
@@ -211,8 +201,9 @@ static bool load_features(container *file, const dataset_request *request, const
     }
     file->keeps_floats = request->keeps_floats;
     file->threads = request->threads;
-    return file->format->load(file, index, out, to) &&
-           (out->numbers ||
+    out->axes = file->entries[index].axes;
+    return file->format->load(file, index, &out->features, to) &&
+           (out->features.numbers ||
             REFUSE(to, "array '%.60s' is text; save features as numbers", full_name(in, index)));
 }
 
@@ -222,23 +213,13 @@ static bool read_arrays(container *file, const dataset_request *request, bool ne
     bool is_lone = file->count == 1;
     if (is_lone && needs_labels && !request->labels) {
         /* A pickled or truncated array is the first thing to hear of. */
-        return load_features(file, request, lists, &out->features, to) &&
+        return load_features(file, request, lists, out, to) &&
                REFUSE(to, "it holds one array and no labels; name their file with --labels");
     }
     return find_lists((directory){.arrays = file}, request, needs_labels, lists, to) &&
            load_list(file, lists[0], &out->labels, to) &&
            load_list(file, lists[1], &out->groups, to) &&
-           load_features(file, request, lists, &out->features, to);
-}
-
-bool source_read(const dataset_request *request, bool needs_labels, source *out, const report *to) {
-    *out = (source){0};
-    container file;
-    bool done =
-        format_open(&file, to) && (file.format ? read_arrays(&file, request, needs_labels, out, to)
-                                               : read_table(request, needs_labels, out, to));
-    container_close(&file);
-    return done;
+           load_features(file, request, lists, out, to);
 }
 
 static size_t find_only_entry(directory in) {
@@ -257,7 +238,8 @@ static bool find_list(directory in, const char *name, size_t *found, const repor
                                          entry_kind(in), entry_kind(in), list_entries(in).text);
 }
 
-static bool read_list_from_table(const char *name, source_list *out, const report *to) {
+static bool read_list_from_table(const char *name, table *features, size_t which, source_list *out,
+                                 const report *to) {
     table file;
     bool done = table_open(&file, name, name != NULL, to);
     /* In a lone column of words only its length shows whether the first is a header. */
@@ -267,13 +249,17 @@ static bool read_list_from_table(const char *name, source_list *out, const repor
         file.first_data = 0;
     }
     done = done && find_list((directory){.text = &file}, name, &file.word_columns[0], to) &&
-           table_read_rows(&file, to);
-    *out = take_words(&file, 0);
+           (!features || table_pair_ids(features, which, &file, to)) && table_read_rows(&file, to);
+    take_words(&file, 0, out);
+    out->ids = take_ids(&file, 0);
     table_close(&file);
     return done;
 }
 
-bool source_read_list(const char *place, source_list *out, const report *to) {
+/* `features` is null unless they are a table, which will hold this list's ids as `which`. */
+static bool read_list(const char *place, table *features, size_t which, source_list *out,
+                      const report *to) {
+    out->place = place;
     size_t length = file_part(place);
     char *path = strndup(place, length);
     if (!path) {
@@ -286,15 +272,68 @@ bool source_read_list(const char *place, source_list *out, const report *to) {
     bool done = format_open(&file, &own) &&
                 (file.format ? find_list((directory){.arrays = &file}, name, &index, &own) &&
                                    load_list(&file, index, out, &own)
-                             : read_list_from_table(name, out, &own));
+                             : read_list_from_table(name, features, which, out, &own));
     container_close(&file);
     free(path);
     return done;
 }
 
+static bool read_other_files(const dataset_request *request, table *features, source *out,
+                             const report *to) {
+    const char *places[] = {request->labels, request->groups};
+    source_list *lists[] = {&out->labels, &out->groups};
+    bool done = true;
+    for (size_t i = 0; done && i < WORD_COLUMNS; i++) {
+        if (places[i] &&
+            (features ? features->word_columns[i] == NO_COLUMN : lists[i]->values.rows == 0)) {
+            done = read_list(places[i], features, i, lists[i], to);
+        }
+    }
+    return done;
+}
+
+static bool read_table(const dataset_request *request, bool needs_labels, source *out,
+                       const report *to) {
+    table file;
+    bool done =
+        table_open(&file, needs_labels ? request->labels : "", true, to) &&
+        (needs_labels || table_settle_lone_zero(&file, to)) &&
+        find_lists((directory){.text = &file}, request, needs_labels, file.word_columns, to) &&
+        read_other_files(request, &file, out, to) && table_read_rows(&file, to) &&
+        check_header_is_no_row(&file, to) &&
+        table_take_features(&file, request, &out->features, &out->column_names, to);
+    source_list *lists[] = {&out->labels, &out->groups};
+    for (size_t i = 0; i < WORD_COLUMNS; i++) {
+        if (file.word_columns[i] != NO_COLUMN) {
+            take_words(&file, i, lists[i]);
+        }
+        lists[i]->feature_ids = take_ids(&file, i);
+    }
+    out->numeric_header = file.numeric_header;
+    table_close(&file);
+    return done;
+}
+
+bool source_read(const dataset_request *request, bool needs_labels, source *out, const report *to) {
+    *out = (source){0};
+    container file;
+    bool done = format_open(&file, to) &&
+                (file.format ? read_arrays(&file, request, needs_labels, out, to) &&
+                                   read_other_files(request, NULL, out, to)
+                             : read_table(request, needs_labels, out, to));
+    container_close(&file);
+    return done;
+}
+
+static void free_list(source_list *list) {
+    array_free(&list->values);
+    word_column_free(&list->ids.values);
+    word_column_free(&list->feature_ids.values);
+}
+
 void source_free(source *parts) {
     words_free(parts->column_names, parts->features.columns);
     array_free(&parts->features);
-    array_free(&parts->labels.values);
-    array_free(&parts->groups.values);
+    free_list(&parts->labels);
+    free_list(&parts->groups);
 }

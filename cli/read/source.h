@@ -2,26 +2,28 @@
 #ifndef CLI_READ_SOURCE_H
 #define CLI_READ_SOURCE_H
 
-#include "array.h"
+#include "container.h"
+#include "row_ids.h"
 
 /* Labels or groups. */
 typedef struct {
-    array values;    /* one column; no rows if it is not in the data file */
-    bool unfinished; /* from a text file that ends with no line break */
-    bool headless;   /* from a text file with no sure header */
+    array values;             /* one column */
+    const char *place;        /* "FILE" or "FILE:NAME"; null if it is in the data file */
+    row_ids ids, feature_ids; /* if both files are text */
+    bool unfinished;          /* from a text file that ends with no line break */
+    bool headless;            /* from a text file with no sure header */
 } source_list;
 
 typedef struct {
     array features;
+    array_axes axes; /* as the file has them */
     char **column_names;
+    bool numeric_header; /* some names are numbers */
     source_list labels, groups;
 } source;
 
-/* Reads what the data file holds. Labels and groups that are not in it must name files. */
+/* Labels and groups that are not in the data file must name files. */
 bool source_read(const dataset_request *request, bool needs_labels, source *out, const report *to);
-
-/* Reads labels or groups from "FILE" or "FILE:NAME". */
-bool source_read_list(const char *place, source_list *out, const report *to);
 
 void source_free(source *parts);
 

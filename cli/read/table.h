@@ -2,8 +2,7 @@
 #ifndef CLI_READ_TABLE_H
 #define CLI_READ_TABLE_H
 
-#include "array.h"
-#include "records.h"
+#include "row_ids.h"
 
 #include <jampa/table.h>
 
@@ -33,8 +32,9 @@ typedef struct {
     bool numeric_header;
 
     size_t word_columns[WORD_COLUMNS]; /* labels and groups are kept as text */
-    array words[WORD_COLUMNS];
-    array cells; /* the other columns; what is not a number is 0 */
+    word_column words[WORD_COLUMNS];
+    row_ids ids[WORD_COLUMNS]; /* for labels and groups that are in another file */
+    array cells;               /* the other columns; what is not a number is 0 */
     column_summary *summaries;
     bool unfinished; /* the last row has no line break */
 } table;
@@ -42,6 +42,13 @@ typedef struct {
 /* Finds the separator and the header. A column called `label_name`, which may be null, marks the
  * header. With `spaces_split` false, a line that has no other separator is one field. */
 bool table_open(table *file, const char *label_name, bool spaces_split, const report *to);
+
+/* For a list of numbers: skips a first line 0 that is a header, or refuses one that may be. */
+bool table_settle_lone_zero(table *file, const report *to);
+
+/* Chooses the columns for `ids[which]` of the features and `ids[0]` of a list of labels or groups.
+ */
+bool table_pair_ids(table *features, size_t which, table *list, const report *to);
 
 /* Reads every row. Set `word_columns` first. */
 bool table_read_rows(table *file, const report *to);

@@ -178,16 +178,19 @@ static bool check_cells(const table *file, const bool *chosen, const report *to)
     if (!first) {
         return true;
     }
+    const char *hint = !file->names && first->line == file->header_line
+                           ? "; if that line is a header, give it words in place of numbers"
+                           : "";
     if (jampa_means_missing(first->text)) {
         return REFUSE(to,
                       "missing value on line %zu, in '%s'; fill it in, delete the row, or "
-                      "leave the column out with --ignore",
-                      first->line, title_of(file, place).text);
+                      "leave the column out with --ignore%s",
+                      first->line, title_of(file, place).text, hint);
     }
     return REFUSE(to,
                   "'%.40s' on line %zu, in '%s', is not a finite number; correct it, delete "
-                  "the row, or leave the column out with --ignore",
-                  first->text, first->line, title_of(file, place).text);
+                  "the row, or leave the column out with --ignore%s",
+                  first->text, first->line, title_of(file, place).text, hint);
 }
 
 static bool choose(const table *file, const dataset_request *request, bool *chosen,
@@ -253,6 +256,11 @@ bool table_take_features(table *file, const dataset_request *request, array *fea
     for (size_t column = 0; done && column < file->width; column++) {
         if (chosen[column]) {
             kept[count++] = column;
+        }
+    }
+    for (row_ids *ids = file->ids; done && ids < file->ids + WORD_COLUMNS; ids++) {
+        if (ids->count && ids->kind != IDS_SHARED && chosen[ids->columns[0]]) {
+            ids->count = 0; /* it was a feature after all */
         }
     }
     done = done && take_chosen(file, kept, count, features, names, to);

@@ -3,6 +3,7 @@
 #include "table.h"
 #include "words.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -113,8 +114,33 @@ static size_t count_numbers(const field_list *fields) {
     return numbers;
 }
 
+/* As in ",400,410,420": an index's heading, and then numbers that are whole above fractions, or
+ * that take even steps. */
+static bool heads_index_and_axis(const field_list *first, const field_list *second) {
+    jampa_heading heading = jampa_heading_of(first->words[0]);
+    if (heading == JAMPA_HEADING_PLAIN || second->count != first->count) {
+        return false;
+    }
+    if (*first->words[0]) {
+        return is_number(second->words[0]);
+    }
+    size_t most = first->count - 1 - (first->count > 4); /* the last may head the labels */
+    size_t count = 0;
+    bool above_fractions = true, even = true;
+    double step = 0;
+    for (double value, previous = 0;
+         count < most && parse_number(first->words[count + 1], '.', &value); previous = value) {
+        count++;
+        above_fractions &= !strchr(first->words[count], '.') && strchr(second->words[count], '.');
+        step = count == 2 ? value - previous : step;
+        even &= count < 2 || fabs(value - previous - step) < fabs(step) / 100;
+    }
+    return !strchr(second->words[0], '.') && count > 1 && (above_fractions || (even && count > 2));
+}
+
 static bool is_header(const field_list *first, const field_list *second, const char *label_name) {
-    if (names_labels(first, label_name) || (second->count > 0 && counts_columns(first))) {
+    if (names_labels(first, label_name) ||
+        (second->count > 0 && (counts_columns(first) || heads_index_and_axis(first, second)))) {
         return true;
     }
     bool has_name = false;
@@ -223,7 +249,8 @@ void table_close(table *file) {
     free(file->summaries);
     words_free(file->names, file->width);
     for (size_t i = 0; i < WORD_COLUMNS; i++) {
-        array_free(&file->words[i]);
+        word_column_free(&file->words[i]);
+        word_column_free(&file->ids[i].values);
     }
     array_free(&file->cells);
     *file = (table){0};

@@ -1,6 +1,5 @@
 /* Reading a table's rows, a block of the file at a time. */
 #include "number.h"
-#include "spellings.h"
 #include "table.h"
 #include "words.h"
 
@@ -14,7 +13,6 @@ typedef struct {
     size_t capacity;
     size_t least_width; /* nameless columns at the end may be left off */
     bool *is_word;
-    spellings seen[WORD_COLUMNS];
     size_t *others; /* for each column, how many cells were not numbers */
     /* Where commas do not separate fields they may be decimal marks, or may group thousands. */
     example comma;
@@ -58,22 +56,10 @@ static bool take_odd_cell(row_reader *reader, const char *text, size_t column, s
 
 static bool take_word(row_reader *reader, const char *text, size_t column, size_t line) {
     for (size_t i = 0; i < WORD_COLUMNS; i++) {
-        if (reader->file->word_columns[i] != column) {
-            continue;
-        }
-        array *words = &reader->file->words[i];
-        spellings *seen = &reader->seen[i];
-        int32_t spelling = spellings_add(seen, text, strlen(text));
-        if (spelling == NO_SPELLING) {
+        if (reader->file->word_columns[i] == column &&
+            !word_column_add(&reader->file->words[i], text, strlen(text), line)) {
             return NO_MEMORY(reader->to);
         }
-        if (seen->count > words->spelling_count) {
-            if (!GROW(words->first_lines, seen->capacity)) {
-                return NO_MEMORY(reader->to);
-            }
-            words->first_lines[words->spelling_count++] = line;
-        }
-        words->spelling_of_row[words->rows++] = spelling;
     }
     return true;
 }
@@ -158,11 +144,7 @@ static bool take_cells(row_reader *reader, const record *line, double *values) {
 static bool make_room(row_reader *reader) {
     table *file = reader->file;
     size_t rows = reader->capacity += reader->capacity / 2 + 4;
-    bool done = GROW(file->cells.numbers, rows * file->cells.columns);
-    for (size_t i = 0; done && i < WORD_COLUMNS; i++) {
-        done = file->word_columns[i] == NO_COLUMN || GROW(file->words[i].spelling_of_row, rows);
-    }
-    return done || NO_MEMORY(reader->to);
+    return GROW(file->cells.numbers, rows * file->cells.columns) || NO_MEMORY(reader->to);
 }
 
 static bool take_row(row_reader *reader, const record *line) {
@@ -171,6 +153,11 @@ static bool take_row(row_reader *reader, const record *line) {
     /* A label may start with #, so such a line is a comment only if labels do not come first. */
     if (line->text[0] == '#' && (line->text[1] == ' ' || !line->text[1]) && !reader->is_word[0]) {
         return true;
+    }
+    for (size_t i = 0; i < WORD_COLUMNS; i++) {
+        if (file->ids[i].count && !row_ids_add(&file->ids[i], line, file->separator)) {
+            return NO_MEMORY(reader->to);
+        }
     }
     if ((cells->rows == reader->capacity && !make_room(reader)) ||
         !take_cells(reader, line, cells->numbers + cells->rows * cells->columns)) {
@@ -207,16 +194,10 @@ static bool check_commas(const row_reader *reader) {
                   reader->comma.text, reader->comma.line);
 }
 
-static void finish(row_reader *reader) {
+static void count_numbers(const row_reader *reader) {
     table *file = reader->file;
     for (size_t column = 0; column < file->width; column++) {
         file->summaries[column].numbers = file->cells.rows - reader->others[column];
-    }
-    for (size_t i = 0; i < WORD_COLUMNS; i++) {
-        file->words[i].words = reader->seen[i].texts;
-        file->words[i].spelling_count = reader->seen[i].count;
-        reader->seen[i].texts = NULL;
-        spellings_free(&reader->seen[i]);
     }
 }
 
@@ -231,7 +212,6 @@ bool table_read_rows(table *file, const report *to) {
     bool done = (reader.is_word && reader.others && file->summaries) || NO_MEMORY(to);
     for (size_t i = 0; done && i < WORD_COLUMNS; i++) {
         if (file->word_columns[i] != NO_COLUMN) {
-            file->words[i] = (array){.columns = 1, .from_text = true};
             file->cells.columns -= !reader.is_word[file->word_columns[i]];
             reader.is_word[file->word_columns[i]] = true;
         }
@@ -241,7 +221,7 @@ bool table_read_rows(table *file, const report *to) {
     }
     if (done) {
         done = take_rows(&reader) && check_commas(&reader);
-        finish(&reader);
+        count_numbers(&reader);
     }
     free(reader.comma.text);
     free(reader.is_word);

@@ -15,7 +15,7 @@ typedef struct {
 } listing;
 
 static array_entry describe(hid_t set, bool is_matlab) {
-    array_entry entry = {.rows = 1, .columns = 1};
+    array_entry entry = {.rows = 1, .columns = 1, .axes.by_columns = is_matlab};
     hsize_t sizes[H5S_MAX_RANK];
     hid_t space = H5Dget_space(set);
     hid_t type = H5Dget_type(set);

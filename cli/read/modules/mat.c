@@ -23,7 +23,7 @@ static bool is_numbers(const matvar_t *variable) {
 }
 
 static array_entry describe(const matvar_t *variable) {
-    array_entry entry = {.columns = 1, .is_numbers = is_numbers(variable)};
+    array_entry entry = {.columns = 1, .is_numbers = is_numbers(variable), .axes.by_columns = true};
     for (int i = 0; variable->dims && i < variable->rank; i++) {
         entry_add_dimension(&entry, (size_t)i, variable->dims[i]);
     }

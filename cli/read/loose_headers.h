@@ -1,0 +1,11 @@
+/* First lines that passed for data, and are headers after all. pandas writes numbers there: 0 above
+ * a series with no name, and wavelengths or times above the columns of a spectrum. */
+#ifndef CLI_READ_LOOSE_HEADERS_H
+#define CLI_READ_LOOSE_HEADERS_H
+
+#include "source.h"
+
+/* Drops them from the features, the labels and the groups. Refuses what cannot be told. */
+bool drop_loose_headers(source *parts, const report *to);
+
+#endif
