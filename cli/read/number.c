@@ -2,7 +2,8 @@
  * below 2^63, so integer arithmetic gives its leading bits exactly. The rest go to strtod. */
 #include "number.h"
 
-#include <endian.h>
+#include "digits.h"
+
 #include <math.h>
 #include <stdint.h>
 #include <stdlib.h>
@@ -13,17 +14,24 @@ enum {
     EXACT_FIVES = 27,
     EXACT_TENS = 22,       /* 10^22 is the last power of ten that a double holds */
     LONGEST_NUMBER = 1100, /* a double written out in full has at most 1,077 characters */
+    LONG_BITS = 40,        /* well below a double's, so that one file's numbers all go one way */
     HUGE_EXPONENT = 100000
 };
 
 __extension__ typedef unsigned __int128 uint128;
 
 // clang-format off
-static const uint64_t FIVES[EXACT_FIVES + 1] = {
-    1, 5, 25, 125, 625, 3125, 15625, 78125, 390625, 1953125, 9765625, 48828125, 244140625,
-    1220703125, 6103515625, 30517578125, 152587890625, 762939453125, 3814697265625,
-    19073486328125, 95367431640625, 476837158203125, 2384185791015625, 11920928955078125,
-    59604644775390625, 298023223876953125, 1490116119384765625, 7450580596923828125};
+#define FIVE(power) {power, (uint64_t)((~(uint128)0 >> (1 + __builtin_clzll(power))) / (power))}
+static const struct {
+    uint64_t power;
+    uint64_t inverse; /* its leading 64 bits, rounded down */
+} FIVES[EXACT_FIVES + 1] = {
+    FIVE(1), FIVE(5), FIVE(25), FIVE(125), FIVE(625), FIVE(3125), FIVE(15625), FIVE(78125),
+    FIVE(390625), FIVE(1953125), FIVE(9765625), FIVE(48828125), FIVE(244140625), FIVE(1220703125),
+    FIVE(6103515625), FIVE(30517578125), FIVE(152587890625), FIVE(762939453125),
+    FIVE(3814697265625), FIVE(19073486328125), FIVE(95367431640625), FIVE(476837158203125),
+    FIVE(2384185791015625), FIVE(11920928955078125), FIVE(59604644775390625),
+    FIVE(298023223876953125), FIVE(1490116119384765625), FIVE(7450580596923828125)};
 static const double TENS[EXACT_TENS + 1] = {
     1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16,
     1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
@@ -55,18 +63,12 @@ static inline const char *scan_whole(const char *at, uint64_t *digits) {
 
 /* Up to eight at a time, with no branch on how many. */
 static inline const char *scan_fraction(const char *at, uint64_t *digits) {
-    const uint64_t ones = 0x0101010101010101;
     for (int count = 8; count == 8; at += count) {
-        uint64_t word;
-        memcpy(&word, at, sizeof word);
-        word = le64toh(word) ^ ('0' * ones);
-        uint64_t others = (word | (word + 6 * ones)) & (0xf0 * ones);
+        uint64_t word = digits_load(at);
+        uint64_t others = digits_others(word);
         count = others ? __builtin_ctzll(others) / 8 : 8;
         word = word << (32 - 4 * count) << (32 - 4 * count); /* a shift by 64 is undefined */
-        word = (word * 10 + (word >> 8)) & 0x00ff00ff00ff00ff;
-        word = (word * 100 + (word >> 16)) & 0x0000ffff0000ffff;
-        word = (word * 10000 + (word >> 32)) & 0xffffffff;
-        *digits = *digits * (FIVES[count] << count) + word;
+        *digits = *digits * (FIVES[count].power << count) + digits_value(word);
     }
     return at;
 }
@@ -87,16 +89,30 @@ static const char *scan_exponent(const char *start, long *exponent) {
     return at;
 }
 
-static double scale_exactly(uint64_t digits, long exponent) {
+/* The true product lies strictly between `high` and `high` + 2, and ties between doubles are
+ * multiples of 512. So this settles nearly every number without a division. */
+static inline bool scale_by_inverse(uint64_t digits, long exponent, double *value) {
+    int shift = __builtin_clzll(digits);
+    uint64_t high = (uint64_t)((uint128)(digits << shift) * FIVES[-exponent].inverse >> 64);
+    int scale = __builtin_clzll(FIVES[-exponent].power) - 62 - shift;
+    *value = (double)(int64_t)(high >> 1 | 1) * power_of_two(exponent + scale);
+    return (high + 1) % 512 != 0;
+}
+
+static inline double scale_exactly(uint64_t digits, long exponent) {
+    double value;
+    if (digits >> LONG_BITS && exponent < 0 && scale_by_inverse(digits, exponent, &value)) {
+        return value;
+    }
     if (digits >> 53 == 0 && labs(exponent) <= EXACT_TENS) {
         double whole = (double)(int64_t)digits;
         return exponent < 0 ? whole / TENS[-exponent] : whole * TENS[exponent];
     }
     if (exponent >= 0 || digits == 0) {
-        return (double)((uint128)digits * FIVES[labs(exponent)]) * power_of_two(exponent);
+        return (double)((uint128)digits * FIVES[labs(exponent)].power) * power_of_two(exponent);
     }
     /* The quotient has 62 or 63 bits. A remainder sets its last bit, which settles a tie. */
-    uint64_t divisor = FIVES[-exponent];
+    uint64_t divisor = FIVES[-exponent].power;
     int shift = 62 + __builtin_clzll(digits) - __builtin_clzll(divisor);
     uint128 dividend = (uint128)digits << (shift > 0 ? shift : 0);
     divisor <<= shift > 0 ? 0 : -shift;

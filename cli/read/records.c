@@ -1,7 +1,6 @@
 #include "records.h"
 
 #include "format.h"
-#include "number.h"
 #include "words.h"
 
 #include <errno.h>
@@ -24,7 +23,7 @@ static bool refill(record_stream *stream, const report *to) {
     }
     if (2 * kept >= stream->capacity) {
         size_t capacity = stream->capacity ? 2 * stream->capacity : FIRST_CAPACITY;
-        char *grown = realloc(stream->buffer, capacity + 1 + NUMBER_PADDING);
+        char *grown = realloc(stream->buffer, capacity + 1 + RECORD_PADDING);
         if (!grown) {
             return NO_MEMORY(to);
         }
@@ -35,7 +34,7 @@ static bool refill(record_stream *stream, const report *to) {
     stream->start = 0;
     stream->end = kept + fread(stream->buffer + kept, 1, stream->capacity - kept, stream->file);
     stream->drained = stream->end < stream->capacity;
-    memset(stream->buffer + stream->end, 0, 1 + NUMBER_PADDING);
+    memset(stream->buffer + stream->end, 0, 1 + RECORD_PADDING);
     return !ferror(stream->file) || REFUSE(to, "%s", strerror(errno));
 }
 

@@ -16,9 +16,11 @@ typedef struct {
     bool unfinished; /* the file ended with no line break */
 } record;
 
+enum { RECORD_PADDING = 64 };
+
 typedef struct {
     FILE *file;
-    char *buffer;
+    char *buffer; /* RECORD_PADDING zeros follow its end */
     size_t capacity, start, end;
     size_t line;
     bool drained;

@@ -26,12 +26,21 @@ static size_t hash_of(const unsigned char *bytes, size_t size) {
     return (size_t)(mix(hash, word) * 0x9e3779b97f4a7c15 >> 32);
 }
 
+/* Labels are short, and a call to memcmp costs more than comparing them. */
+static inline bool are_same(const char *a, const char *b, size_t size) {
+    size_t i = 0;
+    while (i < size && a[i] == b[i]) {
+        i++;
+    }
+    return i == size;
+}
+
 /* The slot that holds these bytes, or the empty one where they belong. */
 static inline int32_t *find_slot(const spellings *seen, const void *bytes, size_t size) {
     for (size_t at = hash_of(bytes, size);; at++) {
         int32_t *slot = &seen->slots[at & (2 * seen->capacity - 1)];
         if (*slot == 0 ||
-            (seen->sizes[*slot - 1] == size && memcmp(seen->texts[*slot - 1], bytes, size) == 0)) {
+            (seen->sizes[*slot - 1] == size && are_same(seen->texts[*slot - 1], bytes, size))) {
             return slot;
         }
     }

@@ -1,6 +1,6 @@
 /* Reading a table's rows, a block of the file at a time. */
 #include "number.h"
-#include "table.h"
+#include "plain_rows.h"
 #include "words.h"
 
 #include <stdlib.h>
@@ -12,12 +12,20 @@ typedef struct {
     const report *to;
     size_t capacity;
     size_t least_width; /* nameless columns at the end may be left off */
-    bool *is_word;
+    cell_kind *kinds;
     size_t *others; /* for each column, how many cells were not numbers */
     /* Where commas do not separate fields they may be decimal marks, or may group thousands. */
     example comma;
     bool comma_is_decimal, has_point;
 } row_reader;
+
+static bool is_word(const row_reader *reader, size_t column) {
+    return reader->kinds[column] == CELL_WORD;
+}
+
+static char decimal_mark(const row_reader *reader) {
+    return reader->comma_is_decimal && reader->file->separator != ',' ? ',' : '.';
+}
 
 static bool remember(example *first, const char *text, size_t line, const report *to) {
     if (first->line) {
@@ -117,20 +125,20 @@ static bool refuse_ragged(const row_reader *reader, const record *line, size_t c
 static bool take_cells(row_reader *reader, const record *line, double *values) {
     table *file = reader->file;
     char *at = line->text;
-    char mark = reader->comma_is_decimal && file->separator != ',' ? ',' : '.';
+    char mark = decimal_mark(reader);
     for (size_t column = 0; column < file->width; column++) {
         if (!at && column < reader->least_width) {
             return refuse_ragged(reader, line, column);
         }
         const char *start = at;
-        if (at && !reader->is_word[column] &&
+        if (at && !is_word(reader, column) &&
             take_plain_number(&at, file->separator, mark, values)) {
             values++;
             reader->has_point = reader->has_point || (mark == '.' && is_fraction(start));
             continue;
         }
         const char *text = at ? field_next(&at, file->separator) : "";
-        if (!(reader->is_word[column]
+        if (!(is_word(reader, column)
                   ? take_word(reader, text, column, line->line)
                   : take_odd_cell(reader, text, column, line->line, values++))) {
             return false;
@@ -151,7 +159,7 @@ static bool take_row(row_reader *reader, const record *line) {
     table *file = reader->file;
     array *cells = &file->cells;
     /* A label may start with #, so such a line is a comment only if labels do not come first. */
-    if (line->text[0] == '#' && (line->text[1] == ' ' || !line->text[1]) && !reader->is_word[0]) {
+    if (line->text[0] == '#' && (line->text[1] == ' ' || !line->text[1]) && !is_word(reader, 0)) {
         return true;
     }
     for (size_t i = 0; i < WORD_COLUMNS; i++) {
@@ -168,6 +176,28 @@ static bool take_row(row_reader *reader, const record *line) {
     return true;
 }
 
+static bool take_rows_alike(row_reader *reader) {
+    table *file = reader->file;
+    size_t before = file->cells.rows;
+    for (size_t column = 0; column < file->width; column++) {
+        if (!is_word(reader, column)) {
+            reader->kinds[column] = reader->others[column] < before     ? CELL_NUMBER
+                                    : file->summaries[column].text.line ? CELL_TEXT
+                                                                        : CELL_BLANK;
+        }
+    }
+    row_pattern pattern = {reader->kinds, decimal_mark(reader), false};
+    if (!take_plain_rows(file, &pattern, reader->capacity)) {
+        return NO_MEMORY(reader->to);
+    }
+    reader->has_point |= pattern.has_mark && pattern.mark == '.';
+    for (size_t column = 0; file->cells.rows > before && column < file->width; column++) {
+        bool is_other = reader->kinds[column] == CELL_TEXT || reader->kinds[column] == CELL_BLANK;
+        reader->others[column] += is_other ? file->cells.rows - before : 0;
+    }
+    return true;
+}
+
 static bool take_rows(row_reader *reader) {
     table *file = reader->file;
     for (size_t i = file->first_data; i < file->sampled; i++) {
@@ -179,7 +209,7 @@ static bool take_rows(row_reader *reader) {
         if (!line.text) {
             return file->cells.rows > 0 || REFUSE(reader->to, "there is a header but no data rows");
         }
-        if (!take_row(reader, &line)) {
+        if (!take_row(reader, &line) || !take_rows_alike(reader)) {
             break;
         }
     }
@@ -205,15 +235,15 @@ bool table_read_rows(table *file, const report *to) {
     row_reader reader = {.file = file,
                          .to = to,
                          .least_width = file->width,
-                         .is_word = calloc(file->width, sizeof(bool)),
+                         .kinds = calloc(file->width, sizeof(cell_kind)),
                          .others = calloc(file->width, sizeof(size_t))};
     file->summaries = calloc(file->width, sizeof *file->summaries);
     file->cells = (array){.columns = file->width, .from_text = true};
-    bool done = (reader.is_word && reader.others && file->summaries) || NO_MEMORY(to);
+    bool done = (reader.kinds && reader.others && file->summaries) || NO_MEMORY(to);
     for (size_t i = 0; done && i < WORD_COLUMNS; i++) {
         if (file->word_columns[i] != NO_COLUMN) {
-            file->cells.columns -= !reader.is_word[file->word_columns[i]];
-            reader.is_word[file->word_columns[i]] = true;
+            file->cells.columns -= !is_word(&reader, file->word_columns[i]);
+            reader.kinds[file->word_columns[i]] = CELL_WORD;
         }
     }
     while (file->names && reader.least_width > 1 && !*file->names[reader.least_width - 1]) {
@@ -224,7 +254,7 @@ bool table_read_rows(table *file, const report *to) {
         count_numbers(&reader);
     }
     free(reader.comma.text);
-    free(reader.is_word);
+    free(reader.kinds);
     free(reader.others);
     return done;
 }

@@ -301,6 +301,35 @@ def test_bad_tables(jampa, content, message):
     assert message in jampa.refusal("margin", put(jampa, content))
 
 
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("1,,3,cat", "missing value on line 31, in 'b'"),
+        ("1,2,3,", "the label in line 31"),
+        ("1,2.3.4,3,cat", "'2.3.4' on line 31"),
+        ("1,-,3,cat", "'-' on line 31"),
+        ("1,2,cat", "line 31 is ragged"),
+        ("1,2,3,cat,4", "line 31 is ragged"),
+        ('1,2,3,"cat', "a quote on line 31"),
+    ],
+)
+@pytest.mark.parametrize("ending", ["\n", "\r\n"])
+def test_a_fault_after_many_plain_rows(jampa, line, message, ending):
+    content = with_line(30, line).replace("\n", ending)
+    assert message in jampa.refusal("margin", put(jampa, content))
+
+
+@pytest.mark.parametrize("number", ["7", "true"])
+def test_one_number_after_many_rows_of_text(jampa, number):
+    content = FRAME.assign(note=["fine"] * 30 + [number] + ["fine"] * 9).to_csv(index=False)
+    assert "'fine' on line 2, in 'note'" in jampa.refusal("margin", put(jampa, content))
+
+
+def test_a_point_after_many_rows_of_decimal_commas(jampa):
+    content = "a;label\n" + "1;x\n" * 20 + "1.5;x\n" + "2;y\n" * 20 + "2,5;y\n"
+    assert "'2,5' on line 43 could be" in jampa.refusal("margin", put(jampa, content))
+
+
 def test_bad_requests(jampa):
     name = put(jampa, CSV)
     for words, message in {

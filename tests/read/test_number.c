@@ -1,5 +1,6 @@
 /* The number scanner against the C library's, which rounds correctly. */
 #include "numerics/random.h"
+#include "read/digits.h"
 #include "read/number.h"
 #include "testing.h"
 
@@ -56,6 +57,28 @@ TEST(near_ties) {
     }
 }
 
+TEST(short_fields) {
+    static const char characters[] = "0123456789001122..-,e :/\xb0";
+    jp_random random = jp_random_stream(3, 0, 0);
+    for (int trial = 0; trial < 500000; trial++) {
+        char text[24] = "";
+        size_t length = jp_random_below(&random, 11);
+        for (size_t i = 0; i < length; i++) {
+            text[i] = characters[jp_random_below(&random, sizeof characters - 1)];
+        }
+        char *end;
+        double wanted = strtod(text, &end);
+        bool is_short = length > 0 && !*end && !strpbrk(text, "e ") && length - (*text == '-') <= 8;
+        double value = NAN;
+        bool has_mark = false;
+        if (digits_read_short(text, text + length, '.', &value, &has_mark) != is_short ||
+            (is_short && (value != wanted || signbit(value) != signbit(wanted) ||
+                          has_mark != (strchr(text, '.') != NULL)))) {
+            fail_msg("'%s' was read as %a", text, value);
+        }
+    }
+}
+
 TEST(other_text_is_no_number) {
     static const char *const texts[] = {"",   "-",   ".",   "e5",    "1e",  "1e+",       "1.2.3",
                                         "1 ", "nan", "inf", "1e999", "0x1", "12345:678", "1,5"};
@@ -68,7 +91,7 @@ TEST(other_text_is_no_number) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(edges), cmocka_unit_test(random_digits),
-                                       cmocka_unit_test(near_ties),
+                                       cmocka_unit_test(near_ties), cmocka_unit_test(short_fields),
                                        cmocka_unit_test(other_text_is_no_number)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

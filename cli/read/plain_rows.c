@@ -1,0 +1,168 @@
+#include "plain_rows.h"
+
+#include "digits.h"
+#include "number.h"
+
+#include <strings.h>
+
+typedef char sixteen __attribute__((vector_size(16)));
+
+/* Fields are found a block ahead, so that the processor can convert several numbers at once. */
+typedef struct {
+    const char *block, *limit;
+    uint64_t ends; /* a bit for each separator or line feed that is left in the block */
+    char separator;
+} field_finder;
+
+static inline uint64_t find_ends(const char *block, char separator) {
+    uint64_t ends = 0;
+    for (size_t i = 0; i < RECORD_PADDING; i += sizeof(sixteen)) {
+        sixteen text;
+        memcpy(&text, block + i, sizeof text);
+        sixteen found = (sixteen)((text == separator) | (text == '\n'));
+        uint64_t halves[2];
+        memcpy(halves, &found, sizeof halves);
+        for (size_t half = 0; half < 2; half++) {
+            uint64_t top_bits = le64toh(halves[half]) & (0x80 * EACH_BYTE);
+            ends |= top_bits * 0x0002040810204081 >> 56 << (i + 8 * half);
+        }
+    }
+    return ends;
+}
+
+/* Null if the buffer ends first. */
+static inline const char *next_end(field_finder *finder) {
+    while (!finder->ends) {
+        if (finder->limit - finder->block <= RECORD_PADDING) {
+            return NULL;
+        }
+        finder->block += RECORD_PADDING;
+        finder->ends = find_ends(finder->block, finder->separator);
+    }
+    const char *end = finder->block + __builtin_ctzll(finder->ends);
+    finder->ends &= finder->ends - 1;
+    return end;
+}
+
+typedef struct {
+    const char *start, *end;
+} field;
+
+static inline field unwrap(field cell) {
+    while (cell.start < cell.end && *cell.start == ' ') {
+        cell.start++;
+    }
+    bool is_quoted = *cell.start == '"' && cell.end - cell.start > 1 && cell.end[-1] == '"';
+    return is_quoted ? (field){cell.start + 1, cell.end - 1} : cell;
+}
+
+static bool read_other_number(field cell, row_pattern *pattern, double *value) {
+    cell = unwrap(cell);
+    if (digits_read_short(cell.start, cell.end, pattern->mark, value, &pattern->has_mark)) {
+        return true;
+    }
+    if (scan_number(cell.start, pattern->mark, value) != cell.end) {
+        return false;
+    }
+    pattern->has_mark =
+        pattern->has_mark || memchr(cell.start, pattern->mark, (size_t)(cell.end - cell.start));
+    return true;
+}
+
+/* With nothing to trim or unquote, and unlike the start of a comment or a blank row. */
+static inline bool is_plain_word(field cell) {
+    if (cell.start == cell.end || cell.end[-1] == ' ') {
+        return false;
+    }
+    char first = *cell.start;
+    bool plain = first != ' ' && first != '#' && first != ',' && first != ';';
+    for (const char *at = cell.start; plain && at < cell.end; at++) {
+        plain = (unsigned char)*at >= ' ' && *at != '"';
+    }
+    return plain;
+}
+
+static bool is_plain_text(field cell) {
+    size_t length = (size_t)(cell.end - cell.start);
+    double value;
+    return is_plain_word(cell) && scan_number(cell.start, '.', &value) != cell.end &&
+           scan_number(cell.start, ',', &value) != cell.end &&
+           !(length == 4 && strncasecmp(cell.start, "true", length) == 0) &&
+           !(length == 5 && strncasecmp(cell.start, "false", length) == 0);
+}
+
+static bool holds_no_number(field cell, cell_kind kind, char separator) {
+    return cell.start == cell.end ? separator != RUNS_OF_SPACES
+                                  : kind == CELL_TEXT && is_plain_text(unwrap(cell));
+}
+
+/* Returns the start of the next line, or null if this one is not plain. */
+static inline const char *read_row(const table *file, row_pattern *pattern, field_finder *finder,
+                                   const char *at, double *values, field *words) {
+    const cell_kind *kinds = pattern->kinds;
+    const char mark = pattern->mark;
+    bool has_mark = false;
+    for (size_t column = 0, last = file->width - 1; column <= last; column++) {
+        field cell = {at, next_end(finder)};
+        if (!cell.end || (*cell.end == '\n') != (column == last)) {
+            return NULL;
+        }
+        at = cell.end + 1;
+        if (column == last && cell.end > cell.start && cell.end[-1] == '\r') {
+            cell.end--;
+        }
+        bool is_plain;
+        if (__builtin_expect(kinds[column] == CELL_NUMBER, true)) {
+            is_plain = digits_read_short(cell.start, cell.end, mark, values, &has_mark) ||
+                       read_other_number(cell, pattern, values);
+            values++;
+        } else if (kinds[column] == CELL_WORD) {
+            cell = unwrap(cell);
+            is_plain = is_plain_word(cell);
+            for (size_t i = 0; i < WORD_COLUMNS; i++) {
+                words[i] = file->word_columns[i] == column ? cell : words[i];
+            }
+        } else {
+            is_plain = holds_no_number(cell, kinds[column], finder->separator);
+            *values++ = 0;
+        }
+        if (!is_plain) {
+            return NULL;
+        }
+    }
+    pattern->has_mark |= has_mark;
+    return at;
+}
+
+bool take_plain_rows(table *file, row_pattern *pattern, size_t most) {
+    record_stream *stream = &file->stream;
+    array *cells = &file->cells;
+    const char *at = stream->buffer + stream->start;
+    field_finder finder = {at, stream->buffer + stream->end, find_ends(at, file->separator),
+                           file->separator};
+    field words[WORD_COLUMNS] = {0};
+    for (; cells->rows < most; cells->rows++, stream->line++) {
+        double *values = cells->numbers + cells->rows * cells->columns;
+        const char *next = read_row(file, pattern, &finder, at, values, words);
+        if (!next) {
+            break;
+        }
+        record line = {(char *)at, (size_t)(next - at) - 1, stream->line, false};
+        for (size_t i = 0; i < WORD_COLUMNS; i++) {
+            if (words[i].start &&
+                !word_column_add(&file->words[i], words[i].start,
+                                 (size_t)(words[i].end - words[i].start), line.line)) {
+                return false;
+            }
+            if (file->ids[i].count) {
+                line.length -= line.text[line.length - 1] == '\r';
+                if (!row_ids_add(&file->ids[i], &line, file->separator)) {
+                    return false;
+                }
+            }
+        }
+        at = next;
+    }
+    stream->start = (size_t)(at - stream->buffer);
+    return true;
+}
