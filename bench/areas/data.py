@@ -56,5 +56,6 @@ def structure(bench: Bench) -> list[Line]:
 
 def measure(bench: Bench) -> Section:
     lines = reading(bench, 100_000, 500, ".17g") + reading(bench, 20_000, 100, ".4f")
-    lines += reading(bench, 1_000_000, 4, ".1f") + structure(bench)
+    lines += reading(bench, 1_000_000, 4, ".1f") + reading(bench, 20_000, 200, ".0f")
+    lines += reading(bench, 100_000, 10, ".6e") + structure(bench)
     return Section("Data files and structure", METHOD, lines, rank=45)

@@ -10,16 +10,23 @@
 static const double LAST_EXACT_INTEGER = 0x1p53;
 
 /* Numbers go by value, since pandas writes 7 as 7.0 in a column that once had a gap. */
-static bool write_cell(FILE *id, const char *text) {
+static bool append_cell(char **id, size_t *length, const char *text) {
+    char numeral[24];
     double value;
     if (parse_number(text, '.', &value) && fabs(value) < LAST_EXACT_INTEGER &&
         value == floor(value)) {
-        return fprintf(id, "%lld", (long long)value) > 0;
+        (void)snprintf(numeral, sizeof numeral, "%lld", (long long)value);
+        text = numeral;
     }
     char *clean = jampa_clean_word(text);
-    bool done = clean && fputs(clean, id) >= 0;
+    char *longer = clean ? realloc(*id, *length + strlen(clean) + 1) : NULL;
+    if (longer) {
+        *id = longer;
+        *length = (size_t)(stpcpy(longer + *length, clean) - longer);
+        longer[(*length)++] = ',';
+    }
     free(clean);
-    return done;
+    return longer != NULL;
 }
 
 bool row_ids_add(row_ids *ids, const record *line, char separator) {
@@ -36,12 +43,11 @@ bool row_ids_add(row_ids *ids, const record *line, char separator) {
     }
     char *text = NULL;
     size_t length = 0;
-    FILE *id = copy ? open_memstream(&text, &length) : NULL;
-    bool done = id != NULL;
+    bool done = copy != NULL;
     for (size_t i = 0; done && i < ids->count; i++) {
-        done = (i == 0 || fputc(',', id) != EOF) && write_cell(id, cells[i] ? cells[i] : "");
+        done = append_cell(&text, &length, cells[i] ? cells[i] : "");
     }
-    done = id && fclose(id) == 0 && done && word_column_add(&ids->values, text, length, line->line);
+    done = done && word_column_add(&ids->values, text, length - 1, line->line);
     free(text);
     free(copy);
     return done;

@@ -1,5 +1,3 @@
-#define _GNU_SOURCE /* strtod_l */
-
 #include "tables/categories.h"
 
 #include <jampa/table.h>
@@ -13,8 +11,10 @@ static const double LAST_EXACT_INTEGER = 0x1p53;
 
 /* NaN for text, and for a number too long to tell from its neighbours. */
 static double value_of(const char *word, locale_t plain) {
+    locale_t own = uselocale(plain);
     char *end = NULL;
-    double value = word[strspn(word, "+-.0123456789eE")] ? NAN : strtod_l(word, &end, plain);
+    double value = word[strspn(word, "+-.0123456789eE")] ? NAN : strtod(word, &end);
+    (void)uselocale(own);
     return end && end > word && !*end && fabs(value) < LAST_EXACT_INTEGER ? value : NAN;
 }
 

@@ -1,5 +1,6 @@
 /* A libFuzzer target for the parsers that are ours: text, NPY, numbers, and the check of a MAT
- * file. The last byte picks the options. scripts/fuzz builds and runs it. */
+ * file. The last byte picks the options, and a form feed starts a second file, of labels.
+ * scripts/fuzz builds and runs it. */
 #include "read/modules/mat_check.h"
 #include "read/number.h"
 #include "read/read.h"
@@ -24,8 +25,8 @@ static void check_categories(const categories *sorted, size_t rows) {
     assert(seen == rows);
 }
 
-static void try_dataset(const char *path, unsigned choice) {
-    const char *labels[] = {NULL, "last", "1", path};
+static void try_dataset(const char *path, const char *other, unsigned choice) {
+    const char *labels[] = {NULL, "last", "1", other};
     dataset_request request = {.path = path,
                                .labels = labels[choice & 3],
                                .features = choice & 4 ? "1:2,b" : NULL,
@@ -54,19 +55,39 @@ static void try_number(const uint8_t *bytes, size_t size) {
     free(text);
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
-    int file = memfd_create("input", 0);
-    if (size > 0 && write(file, bytes, size - 1) == (ssize_t)size - 1) {
-        char path[32];
-        (void)snprintf(path, sizeof path, "/proc/self/fd/%d", file);
-        try_dataset(path, bytes[size - 1]);
-        try_number(bytes, size);
-        double *numbers = NULL;
-        read_problem problem;
-        (void)read_number_list(path, &numbers, &size, &problem);
-        free(numbers);
-        (void)mat_check_whole(path, &(report){path, &problem, NULL});
+typedef struct {
+    int descriptor;
+    char path[32];
+} memory_file;
+
+static memory_file write_file(const uint8_t *bytes, size_t size) {
+    memory_file file = {.descriptor = memfd_create("input", 0)};
+    if (write(file.descriptor, bytes, size) != (ssize_t)size) {
+        abort();
     }
-    (void)close(file);
+    (void)snprintf(file.path, sizeof file.path, "/proc/self/fd/%d", file.descriptor);
+    return file;
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
+    if (size == 0) {
+        return 0;
+    }
+    const uint8_t *last = bytes + size - 1;
+    const uint8_t *feed = memchr(bytes, '\f', size - 1);
+    const uint8_t *rest = feed ? feed + 1 : bytes;
+    memory_file whole = write_file(bytes, size - 1);
+    memory_file first = write_file(bytes, (size_t)((feed ? feed : last) - bytes));
+    memory_file second = write_file(rest, (size_t)(last - rest));
+    try_dataset((*last & 3) == 3 ? first.path : whole.path, second.path, *last);
+    try_number(bytes, size);
+    double *numbers = NULL;
+    read_problem problem;
+    (void)read_number_list(whole.path, &numbers, &size, &problem);
+    free(numbers);
+    (void)mat_check_whole(whole.path, &(report){whole.path, &problem, NULL});
+    (void)close(whole.descriptor);
+    (void)close(first.descriptor);
+    (void)close(second.descriptor);
     return 0;
 }
