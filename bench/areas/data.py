@@ -1,5 +1,7 @@
 """A user's file, end to end: reading text, and the tests for structure."""
 
+import os
+from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 
 import numpy as np
@@ -18,6 +20,12 @@ digits data, and on Gaussian rows in 8 classes and 12 groups.
 """
 
 
+def pandas_on_one_thread() -> AbstractContextManager[object]:
+    """From version 3.1, pandas reads a large file on several."""
+    has_threads = hasattr(pd.options.mode, "max_threads")
+    return pd.option_context("mode.max_threads", 1) if has_threads else nullcontext()
+
+
 def reading(bench: Bench, rows: int, columns: int, digits: str) -> list[Line]:
     labels = np.arange(rows // COPIES) % 2
     features = np.random.default_rng(0).standard_normal((len(labels), columns))
@@ -28,8 +36,12 @@ def reading(bench: Bench, rows: int, columns: int, digits: str) -> list[Line]:
     with path.open("w") as file:
         file.writelines([header, "\n", *[block] * COPIES])
     job = f"`margin` on a CSV file, {rows:,} × {columns}, written as `%{digits}`"
-    theirs = bench.call(partial(pd.read_csv, path))
+    with pandas_on_one_thread():
+        theirs = bench.call(partial(pd.read_csv, path))
     lines = [faster(job, bench.seconds("margin", path), "pandas, reading only", theirs, 1)]
+    ours = bench.seconds("margin", path, threads=len(os.sched_getaffinity(0)))
+    theirs = bench.call(partial(pd.read_csv, path))
+    lines.append(faster("The same, both on every core", ours, "pandas, reading only", theirs, 1))
     if rows * columns >= 50_000_000:
         share = bench.megabytes("margin", path) * 1e6 / (COPIES * features.nbytes)
         lines.append(under("Its peak memory", share, 3, "× the matrix"))

@@ -31,8 +31,9 @@ static bool fits_in_memory(const array *shape, const report *to) {
     return bytes > 0 || REFUSE(to, "the array is empty");
 }
 
-/* The advice covers the whole block, since a mapping in two parts could not grow in place. */
-void prefer_huge_pages(void *block) {
+/* Faulting small pages in costs more than filling them. The advice covers the whole block, since a
+ * mapping in two parts could not grow in place. */
+static void prefer_huge_pages(void *block) {
     size_t before = (uintptr_t)block % (uintptr_t)sysconf(_SC_PAGESIZE);
     size_t size = malloc_usable_size(block);
     if (size >= HUGE_PAGE) {
@@ -40,29 +41,43 @@ void prefer_huge_pages(void *block) {
     }
 }
 
-bool grow_block(void *place, size_t count, size_t size) {
-    void *memory;
-    memcpy(&memory, place, sizeof memory);
-    memory = reallocarray(memory, count ? count : 1, size);
-    if (memory) {
-        memcpy(place, &memory, sizeof memory);
-        prefer_huge_pages(memory);
+/* A large block starts and ends on a huge page. */
+static void *allocate(size_t bytes) {
+    if (bytes < HUGE_PAGE || bytes > SIZE_MAX - HUGE_PAGE) {
+        return malloc(bytes);
     }
-    return memory != NULL;
+    return aligned_alloc(HUGE_PAGE, (bytes + HUGE_PAGE - 1) / HUGE_PAGE * HUGE_PAGE);
+}
+
+bool grow_block(void *place, size_t count, size_t size) {
+    void *old;
+    memcpy(&old, place, sizeof old);
+    size_t bytes;
+    if (__builtin_mul_overflow(count ? count : 1, size, &bytes)) {
+        return false;
+    }
+    size_t held = malloc_usable_size(old);
+    bool becomes_large = held < HUGE_PAGE && bytes >= HUGE_PAGE;
+    void *memory = becomes_large ? allocate(bytes) : realloc(old, bytes);
+    if (!memory) {
+        return false;
+    }
+    prefer_huge_pages(memory);
+    if (becomes_large && old) {
+        memcpy(memory, old, held);
+        free(old);
+    }
+    memcpy(place, &memory, sizeof memory);
+    return true;
 }
 
 bool array_allocate_numbers(array *out, const report *to) {
     if (!fits_in_memory(out, to)) {
         return false;
     }
-    size_t bytes = out->rows * out->columns * array_type(out).size;
-    void *memory = NULL;
-    if (posix_memalign(&memory, bytes >= HUGE_PAGE ? HUGE_PAGE : sizeof(double), bytes) != 0) {
-        return NO_MEMORY(to);
-    }
-    prefer_huge_pages(memory);
-    out->numbers = memory;
-    return true;
+    out->numbers = NULL;
+    return grow_block(&out->numbers, out->rows * out->columns, array_type(out).size) ||
+           NO_MEMORY(to);
 }
 
 bool array_allocate_words(array *out, const report *to) {

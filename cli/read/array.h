@@ -40,9 +40,6 @@ static inline bool array_takes_as_stored(const array *values, element_type type)
 /* How many threads should share a pass over so many bytes, given a limit or 0 for every core. */
 int reading_threads(int limit, size_t bytes);
 
-/* For a block from malloc. Faulting small pages in costs more than filling them. */
-void prefer_huge_pages(void *block);
-
 /* Resizes a block of any type. It is left as it was if there is no memory. */
 #define GROW(pointer, count) grow_block(&(pointer), count, sizeof *(pointer))
 bool grow_block(void *place, size_t count, size_t size);

@@ -143,7 +143,7 @@ static long leading_zeros(const char *at, char mark) {
     return zeros;
 }
 
-const char *scan_number(const char *text, char mark, double *value) {
+FOR_EACH_PROCESSOR const char *scan_number(const char *text, char mark, double *value) {
     const char *start = text + is_sign(*text);
     uint64_t digits = 0;
     const char *at = scan_whole(start, &digits);

@@ -56,16 +56,15 @@ static inline field unwrap(field cell) {
     return is_quoted ? (field){cell.start + 1, cell.end - 1} : cell;
 }
 
-static bool read_other_number(field cell, row_pattern *pattern, double *value) {
+static bool read_other_number(field cell, plain_run *run, double *value) {
     cell = unwrap(cell);
-    if (digits_read_short(cell.start, cell.end, pattern->mark, value, &pattern->has_mark)) {
+    if (digits_read_short(cell.start, cell.end, run->mark, value, &run->has_mark)) {
         return true;
     }
-    if (scan_number(cell.start, pattern->mark, value) != cell.end) {
+    if (scan_number(cell.start, run->mark, value) != cell.end) {
         return false;
     }
-    pattern->has_mark =
-        pattern->has_mark || memchr(cell.start, pattern->mark, (size_t)(cell.end - cell.start));
+    run->has_mark = run->has_mark || memchr(cell.start, run->mark, (size_t)(cell.end - cell.start));
     return true;
 }
 
@@ -97,10 +96,12 @@ static bool holds_no_number(field cell, cell_kind kind, char separator) {
 }
 
 /* Returns the start of the next line, or null if this one is not plain. */
-static inline const char *read_row(const table *file, row_pattern *pattern, field_finder *finder,
-                                   const char *at, double *values, field *words) {
-    const cell_kind *kinds = pattern->kinds;
-    const char mark = pattern->mark;
+static inline const char *read_row(plain_run *run, field_finder *finder, field *words) {
+    const table *file = run->file;
+    const char *at = run->at;
+    double *values = file->cells.numbers + run->row * file->cells.columns;
+    const cell_kind *kinds = run->kinds;
+    const char mark = run->mark;
     bool has_mark = false;
     for (size_t column = 0, last = file->width - 1; column <= last; column++) {
         field cell = {at, next_end(finder)};
@@ -114,7 +115,7 @@ static inline const char *read_row(const table *file, row_pattern *pattern, fiel
         bool is_plain;
         if (__builtin_expect(kinds[column] == CELL_NUMBER, true)) {
             is_plain = digits_read_short(cell.start, cell.end, mark, values, &has_mark) ||
-                       read_other_number(cell, pattern, values);
+                       read_other_number(cell, run, values);
             values++;
         } else if (kinds[column] == CELL_WORD) {
             cell = unwrap(cell);
@@ -130,39 +131,41 @@ static inline const char *read_row(const table *file, row_pattern *pattern, fiel
             return NULL;
         }
     }
-    pattern->has_mark |= has_mark;
+    run->has_mark |= has_mark;
     return at;
 }
 
-bool take_plain_rows(table *file, row_pattern *pattern, size_t most) {
-    record_stream *stream = &file->stream;
-    array *cells = &file->cells;
-    const char *at = stream->buffer + stream->start;
-    field_finder finder = {at, stream->buffer + stream->end, find_ends(at, file->separator),
-                           file->separator};
+static inline bool keep_words(const plain_run *run, const field *words, const char *next) {
+    for (size_t i = 0; i < WORD_COLUMNS; i++) {
+        size_t length = (size_t)(words[i].end - words[i].start);
+        if (words[i].start && !word_column_add(&run->words[i], words[i].start, length, run->line)) {
+            return false;
+        }
+        if (run->ids[i].count) {
+            const char *end = next - 1 - (next[-2] == '\r');
+            record line = {(char *)run->at, (size_t)(end - run->at), run->line, false};
+            if (!row_ids_add(&run->ids[i], &line, run->file->separator)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+FOR_EACH_PROCESSOR bool read_plain_rows(plain_run *run) {
+    const table *file = run->file;
+    field_finder finder = {run->at, file->stream.buffer + file->stream.end,
+                           find_ends(run->at, file->separator), file->separator};
     field words[WORD_COLUMNS] = {0};
-    for (; cells->rows < most; cells->rows++, stream->line++) {
-        double *values = cells->numbers + cells->rows * cells->columns;
-        const char *next = read_row(file, pattern, &finder, at, values, words);
+    for (; run->row < run->end_row; run->row++, run->line++) {
+        const char *next = read_row(run, &finder, words);
         if (!next) {
             break;
         }
-        record line = {(char *)at, (size_t)(next - at) - 1, stream->line, false};
-        for (size_t i = 0; i < WORD_COLUMNS; i++) {
-            if (words[i].start &&
-                !word_column_add(&file->words[i], words[i].start,
-                                 (size_t)(words[i].end - words[i].start), line.line)) {
-                return false;
-            }
-            if (file->ids[i].count) {
-                line.length -= line.text[line.length - 1] == '\r';
-                if (!row_ids_add(&file->ids[i], &line, file->separator)) {
-                    return false;
-                }
-            }
+        if (!keep_words(run, words, next)) {
+            return false;
         }
-        at = next;
+        run->at = next;
     }
-    stream->start = (size_t)(at - stream->buffer);
     return true;
 }

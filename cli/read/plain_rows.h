@@ -15,12 +15,24 @@ typedef enum {
 } cell_kind;
 
 typedef struct {
-    cell_kind *kinds; /* of each column */
+    const table *file;
+    const cell_kind *kinds; /* of each column */
     char mark;
     bool has_mark; /* out: some number had it */
-} row_pattern;
 
-/* Adds rows until the table has `most`. False if there is no memory. */
-bool take_plain_rows(table *file, row_pattern *pattern, size_t most);
+    /* These move on with each row. */
+    const char *at; /* in the file's buffer */
+    size_t row, line;
+
+    size_t end_row;
+    word_column *words; /* WORD_COLUMNS of each */
+    row_ids *ids;
+} plain_run;
+
+/* False if there is no memory. */
+bool read_plain_rows(plain_run *run);
+
+/* The same with the buffer's lines shared among threads, for a table with no ids to gather. */
+bool share_plain_rows(plain_run *run, int threads);
 
 #endif

@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
 enum { FIRST_CAPACITY = 64 }; /* so that short inputs cross its end */
@@ -21,8 +22,9 @@ static bool refill(record_stream *stream, const report *to) {
         return REFUSE(to, "line %zu is over %d MB long; is a quote left open?", stream->line,
                       LONGEST_RECORD >> 20);
     }
-    if (2 * kept >= stream->capacity) {
-        size_t capacity = stream->capacity ? 2 * stream->capacity : FIRST_CAPACITY;
+    if (2 * kept >= stream->capacity || stream->capacity < stream->least_capacity) {
+        size_t capacity = 2 * stream->capacity;
+        capacity = capacity > stream->least_capacity ? capacity : stream->least_capacity;
         char *grown = realloc(stream->buffer, capacity + 1 + RECORD_PADDING);
         if (!grown) {
             return NO_MEMORY(to);
@@ -31,6 +33,7 @@ static bool refill(record_stream *stream, const report *to) {
         stream->capacity = capacity;
     }
     memmove(stream->buffer, stream->buffer + stream->start, kept);
+    stream->offset += stream->start;
     stream->start = 0;
     stream->end = kept + fread(stream->buffer + kept, 1, stream->capacity - kept, stream->file);
     stream->drained = stream->end < stream->capacity;
@@ -39,10 +42,14 @@ static bool refill(record_stream *stream, const report *to) {
 }
 
 bool records_open(record_stream *stream, const report *to) {
-    *stream = (record_stream){.line = 1};
+    *stream = (record_stream){.line = 1, .least_capacity = FIRST_CAPACITY};
     stream->file = strcmp(to->path, "-") == 0 ? stdin : fopen(to->path, "rbe");
     if (!stream->file) {
         return REFUSE(to, "%s", strerror(errno));
+    }
+    struct stat status;
+    if (fstat(fileno(stream->file), &status) == 0 && S_ISREG(status.st_mode)) {
+        stream->size = (size_t)status.st_size;
     }
     if (!refill(stream, to) || !format_check_text(stream->buffer, stream->end, to)) {
         return false;
@@ -52,6 +59,10 @@ bool records_open(record_stream *stream, const report *to) {
         stream->start = strlen(byte_order_mark);
     }
     return true;
+}
+
+double records_progress(const record_stream *stream) {
+    return stream->size ? (double)(stream->offset + stream->start) / (double)stream->size : 0;
 }
 
 void records_close(record_stream *stream) {

@@ -22,7 +22,9 @@ typedef struct {
     FILE *file;
     char *buffer; /* RECORD_PADDING zeros follow its end */
     size_t capacity, start, end;
+    size_t least_capacity; /* from the next refill on */
     size_t line;
+    size_t size, offset; /* of the file, or 0 if unknown; and of the buffer in it */
     bool drained;
 } record_stream;
 
@@ -30,6 +32,9 @@ bool records_open(record_stream *stream, const report *to);
 
 /* Skips blank lines. The record lasts until the next call. */
 bool records_next(record_stream *stream, record *out, const report *to);
+
+/* The share of the file that has been read; 0 if that is not known. */
+double records_progress(const record_stream *stream);
 void records_close(record_stream *stream);
 
 enum { RUNS_OF_SPACES = ' ', WHOLE_LINE = '\n' };

@@ -249,7 +249,8 @@ static bool read_list_from_table(const char *name, table *features, size_t which
         file.first_data = 0;
     }
     done = done && find_list((directory){.text = &file}, name, &file.word_columns[0], to) &&
-           (!features || table_pair_ids(features, which, &file, to)) && table_read_rows(&file, to);
+           (!features || table_pair_ids(features, which, &file, to)) &&
+           table_read_rows(&file, 1, to);
     take_words(&file, 0, out);
     out->ids = take_ids(&file, 0);
     table_close(&file);
@@ -299,7 +300,7 @@ static bool read_table(const dataset_request *request, bool needs_labels, source
         table_open(&file, needs_labels ? request->labels : "", true, to) &&
         (needs_labels || table_settle_lone_zero(&file, to)) &&
         find_lists((directory){.text = &file}, request, needs_labels, file.word_columns, to) &&
-        read_other_files(request, &file, out, to) && table_read_rows(&file, to) &&
+        read_other_files(request, &file, out, to) && table_read_rows(&file, request->threads, to) &&
         check_header_is_no_row(&file, to) &&
         table_take_features(&file, request, &out->features, &out->column_names, to);
     source_list *lists[] = {&out->labels, &out->groups};

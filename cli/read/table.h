@@ -50,8 +50,8 @@ bool table_settle_lone_zero(table *file, const report *to);
  */
 bool table_pair_ids(table *features, size_t which, table *list, const report *to);
 
-/* Reads every row. Set `word_columns` first. */
-bool table_read_rows(table *file, const report *to);
+/* Reads every row, with up to `threads`, or every core for 0. Set `word_columns` first. */
+bool table_read_rows(table *file, int threads, const report *to);
 void table_close(table *file);
 
 /* The column with this name, or number from 1, or "first" or "last"; or else NO_COLUMN. */

@@ -7,10 +7,16 @@
 #include <string.h>
 #include <strings.h>
 
+enum { BYTES_TO_SHARE = 1 << 17, BYTES_A_THREAD = 1 << 19 };
+
+static const double ROOM_TO_SPARE = 1.2; /* later rows may be shorter */
+
 typedef struct {
     table *file;
     const report *to;
     size_t capacity;
+    int threads;
+    size_t last_run;    /* bytes of plain rows; threads would be wasted where runs are short */
     size_t least_width; /* nameless columns at the end may be left off */
     cell_kind *kinds;
     size_t *others; /* for each column, how many cells were not numbers */
@@ -148,11 +154,24 @@ static bool take_cells(row_reader *reader, const record *line, double *values) {
     return count == file->width || refuse_ragged(reader, line, count);
 }
 
-/* Large blocks grow by remapping, and their unused part takes no memory. */
-static bool make_room(row_reader *reader) {
+static bool reserve(row_reader *reader, size_t rows) {
     table *file = reader->file;
-    size_t rows = reader->capacity += reader->capacity / 2 + 4;
-    return GROW(file->cells.numbers, rows * file->cells.columns) || NO_MEMORY(reader->to);
+    bool done = GROW(file->cells.numbers, rows * file->cells.columns);
+    for (size_t i = 0; done && i < WORD_COLUMNS; i++) {
+        done = file->word_columns[i] == NO_COLUMN || word_column_reserve(&file->words[i], rows);
+    }
+    reader->capacity = done ? rows : reader->capacity;
+    return done;
+}
+
+/* A block that need not move again keeps its huge pages, and its unused part takes no memory. */
+static bool make_room(row_reader *reader) {
+    size_t rows = reader->capacity;
+    double progress = records_progress(&reader->file->stream);
+    bool can_forecast = rows > 2 * (size_t)SAMPLED_RECORDS && progress > 0 && progress < 1;
+    size_t forecast = can_forecast ? (size_t)((double)rows / progress * ROOM_TO_SPARE) : 0;
+    return (forecast > rows && reserve(reader, forecast)) || reserve(reader, rows + rows / 2 + 4) ||
+           NO_MEMORY(reader->to);
 }
 
 static bool take_row(row_reader *reader, const record *line) {
@@ -186,11 +205,26 @@ static bool take_rows_alike(row_reader *reader) {
                                                                         : CELL_BLANK;
         }
     }
-    row_pattern pattern = {reader->kinds, decimal_mark(reader), false};
-    if (!take_plain_rows(file, &pattern, reader->capacity)) {
+    record_stream *stream = &file->stream;
+    plain_run run = {.file = file,
+                     .kinds = reader->kinds,
+                     .mark = decimal_mark(reader),
+                     .at = stream->buffer + stream->start,
+                     .row = before,
+                     .line = stream->line,
+                     .end_row = reader->capacity,
+                     .words = file->words,
+                     .ids = file->ids};
+    bool is_shared = reader->threads > 1 && reader->last_run >= BYTES_TO_SHARE &&
+                     stream->end - stream->start >= BYTES_TO_SHARE;
+    if (!(is_shared ? share_plain_rows(&run, reader->threads) : read_plain_rows(&run))) {
         return NO_MEMORY(reader->to);
     }
-    reader->has_point |= pattern.has_mark && pattern.mark == '.';
+    reader->last_run = (size_t)(run.at - stream->buffer) - stream->start;
+    stream->start += reader->last_run;
+    stream->line = run.line;
+    file->cells.rows = run.row;
+    reader->has_point |= run.has_mark && run.mark == '.';
     for (size_t column = 0; file->cells.rows > before && column < file->width; column++) {
         bool is_other = reader->kinds[column] == CELL_TEXT || reader->kinds[column] == CELL_BLANK;
         reader->others[column] += is_other ? file->cells.rows - before : 0;
@@ -231,12 +265,17 @@ static void count_numbers(const row_reader *reader) {
     }
 }
 
-bool table_read_rows(table *file, const report *to) {
+bool table_read_rows(table *file, int threads, const report *to) {
     row_reader reader = {.file = file,
                          .to = to,
                          .least_width = file->width,
                          .kinds = calloc(file->width, sizeof(cell_kind)),
                          .others = calloc(file->width, sizeof(size_t))};
+    bool has_ids = file->ids[0].count || file->ids[1].count;
+    reader.threads = has_ids ? 1 : reading_threads(threads, file->stream.size);
+    if (reader.threads > 1) {
+        file->stream.least_capacity = (size_t)reader.threads * BYTES_A_THREAD;
+    }
     file->summaries = calloc(file->width, sizeof *file->summaries);
     file->cells = (array){.columns = file->width, .from_text = true};
     bool done = (reader.kinds && reader.others && file->summaries) || NO_MEMORY(to);

@@ -13,8 +13,10 @@ typedef struct {
     size_t *first_lines; /* of each spelling */
 } word_column;
 
-/* False if there is no memory. */
+/* These are false if there is no memory. */
+bool word_column_reserve(word_column *column, size_t rows);
 bool word_column_add(word_column *column, const char *text, size_t length, size_t line);
+bool word_column_append(word_column *column, const word_column *more);
 
 /* Moves the words out, and leaves the column empty. */
 array word_column_take(word_column *column);

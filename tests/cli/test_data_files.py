@@ -131,6 +131,25 @@ def test_rows_longer_and_files_larger_than_the_buffer(jampa):
     assert bounds(jampa, put(jampa, text)) == bounds(jampa, "wide.npz")
 
 
+@pytest.mark.parametrize("threads", [1, 2])
+def test_a_large_file_with_odd_rows(jampa, threads):
+    """A quoted line that looks like a row must not become one, wherever a thread starts."""
+    chance = np.random.default_rng(2)
+    labels = chance.integers(0, 2, 300_000)
+    labels[-5:] = 2
+    values = (chance.normal(size=(len(labels), 2)) + 20 * np.eye(3)[labels, :2]).round(3)
+    frame = pd.DataFrame(values, columns=["a", "b"]).assign(note="fine", label=labels)
+    frame.loc[[70_000, 200_000], "note"] = "\n99,99,fine,0" * 40_000 + "\n"
+    frame.loc[[40_000, 130_000, 131_000], "note"] = "one, two"
+    np.savez(jampa.folder / "same.npz", X=values, y=labels)
+    content = frame.to_csv(index=False)
+    name = put(jampa, content)
+    assert jampa.rows("margin", name, "--threads", threads) == jampa.rows("margin", "same.npz")
+    put(jampa, content + "1,2,fine,NA\n")
+    message = jampa.refusal("margin", name, "--threads", threads)
+    assert f"the label in line {len(content.splitlines()) + 1} " in message
+
+
 LABEL_FILES = {
     "bare": "\n".join(WORDS),
     "with spaces": "\n".join(np.char.add("big ", WORDS)),
