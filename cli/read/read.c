@@ -2,6 +2,7 @@
 #include "read.h"
 
 #include "categories.h"
+#include "copied_labels.h"
 #include "format.h"
 #include "loose_headers.h"
 #include "sample_axis.h"
@@ -116,6 +117,7 @@ static bool read_classes(const dataset_request *request, source *parts, dataset 
     return (parts->features.from_text ||
             put_samples_first(&parts->features, &parts->axes, labels->rows, to)) &&
            match_rows(&parts->labels, "labels", &parts->features, &own) &&
+           (request->features || drop_copied_labels(parts, to)) &&
            categories_of_labels(labels, request->classes, &data->classes, &own);
 }
 

@@ -242,6 +242,12 @@ static bool read_list_from_table(const char *name, table *features, size_t which
                                  const report *to) {
     table file;
     bool done = table_open(&file, name, name != NULL, to);
+    if (done && !name && file.width == 1 && table_heading(&file, 0) == JAMPA_HEADING_INDEX) {
+        done = REFUSE(to,
+                      "its only column, '%s', holds ids; add a column of labels or groups, "
+                      "or choose this one as FILE:%s",
+                      file.names[0], file.names[0]);
+    }
     /* In a lone column of words only its length shows whether the first is a header. */
     if (done && !name && file.width == 1 && file.first_data == 1) {
         words_free(file.names, 1);

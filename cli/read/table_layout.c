@@ -138,7 +138,9 @@ static bool heads_index_and_axis(const field_list *first, const field_list *seco
     return !strchr(second->words[0], '.') && count > 1 && (above_fractions || (even && count > 2));
 }
 
-static bool is_header(const field_list *first, const field_list *second, const char *label_name) {
+/* The second line may give units. */
+static bool is_header(const field_list *lines, const char *label_name) {
+    const field_list *first = &lines[0], *second = &lines[1], *third = &lines[2];
     if (names_labels(first, label_name) ||
         (second->count > 0 && (counts_columns(first) || heads_index_and_axis(first, second)))) {
         return true;
@@ -146,7 +148,8 @@ static bool is_header(const field_list *first, const field_list *second, const c
     bool has_name = false;
     for (size_t i = 0; i < first->count; i++) {
         has_name |= !jampa_means_missing(first->words[i]) &&
-                    (i >= second->count || is_number(second->words[i]));
+                    (i >= second->count || is_number(second->words[i]) ||
+                     (i < third->count && is_number(third->words[i])));
     }
     bool has_index = first->words[0][0] == '\0' && first->count == 2;
     return count_numbers(first) == 0 && (has_name || has_index);
@@ -212,7 +215,7 @@ static bool find_header(table *file, const record *comment, const char *label_na
     }
     done = done && lines[0].words && check_no_title(file, lines, label_name, to);
     file->header_line = file->sample[0].line;
-    if (done && is_header(&lines[0], &lines[1], label_name)) {
+    if (done && is_header(lines, label_name)) {
         file->first_data = 1;
         done = take_names(file, &lines[0], &lines[1], to);
     } else if (done) {

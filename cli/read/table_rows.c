@@ -118,14 +118,17 @@ static size_t count_filled_fields(char *at, char separator, size_t before) {
 
 static bool refuse_ragged(const row_reader *reader, const record *line, size_t count) {
     const table *file = reader->file;
+    const char *advice =
+        line->unfinished && count < file->width ? "the file looks truncated"
+        : count > file->width && file->cells.rows <= 1
+            ? "delete any title above the header, or give every row the same columns"
+            : "give every row the same columns";
     return REFUSE(reader->to, "line %zu is ragged: it has %zu field%s, and line %zu has %zu; %s",
                   line->line, count, count == 1 ? "" : "s",
                   file->sample[file->first_data].line < line->line
                       ? file->sample[file->first_data].line
                       : file->header_line,
-                  file->width,
-                  line->unfinished && count < file->width ? "the file looks truncated"
-                                                          : "give every row the same columns");
+                  file->width, advice);
 }
 
 static bool take_cells(row_reader *reader, const record *line, double *values) {

@@ -55,6 +55,7 @@ MATCHED = {
     "R and pandas counting": (text(FEATURES, range(1, 31)), text(LABELS, range(30))),
     "an index made in saving": (text(FEATURES, GAPS, "trial_id"), text(LABELS, range(30))),
     "subjects and an index": (text(FEATURES, SUBJECTS, "subject_id"), text(LABELS, range(30))),
+    "labels left in": (FEATURES.assign(target=Y).to_csv(), pd.Series(Y).to_csv()),
     "ids on one side": (FEATURES.to_csv(index=False), text(LABELS, ORDER, "id")),
 }
 
@@ -80,11 +81,14 @@ CLASHES = [
     (text(FEATURES, GAPS), text(LABELS, range(30)), "row 1 is '0' here, and '2' among"),
     (text(FEATURES, GAPS, "id"), text(LABELS, GAPS, "trial_id", ORDER), "give both columns one"),
     (text(FEATURES, GAPS % 2, "id"), text(LABELS, GAPS % 2, "id", ORDER), "has both"),
+    (text(FEATURES, GAPS, "id"), text(LABELS[[]], GAPS, "id"), "only column, 'id', holds ids"),
+    ("My data\n" + text(FEATURES, GAPS, "id"), text(LABELS, GAPS, "id"), "delete any title"),
+    ("a,b\ncm,cm\n1,2\n3,4\n", "x\nz\n", "'cm' on line 2, in 'a'"),
 ]
 
 
 @pytest.mark.parametrize(("features", "labels", "message"), CLASHES, ids=[c[2] for c in CLASHES])
-def test_ids_that_disagree(jampa, features, labels, message):
+def test_pairs_that_are_refused(jampa, features, labels, message):
     assert message in jampa.refusal(*job(jampa, features, labels))
 
 
