@@ -233,27 +233,52 @@ TEST(a_clear_signal_in_blocks_has_the_chance_of_a_sign_test) {
     assert_int_equal(own.results->shuffling, JAMPA_SHUFFLE_WITHIN_GROUPS);
 }
 
-static int alarms_among_copies(size_t distinct, size_t copies, size_t stray_labels) {
+typedef struct {
+    size_t distinct, copies, stray_labels;
+    bool binary, in_batches;
+} copying;
+
+static int alarms_among_copies(copying how) {
+    size_t columns = how.binary ? 20 : 5;
     int alarms = 0;
     for (uint64_t seed = 0; seed < 200; seed++) {
         sample own;
-        fill(&own, distinct * copies, 5, seed);
-        for (size_t row = distinct; row < own.data.rows; row++) {
-            memcpy(own.features + 5 * row, own.features + 5 * (row % distinct), 5 * sizeof(double));
+        fill(&own, how.distinct * how.copies, columns, seed);
+        for (size_t i = 0; i < own.data.rows * columns; i++) {
+            double value = own.features[i % (how.distinct * columns)];
+            own.features[i] = how.binary ? value > 0 : value;
+            own.groups[i / columns] = (int32_t)(i / columns % 3);
         }
-        for (size_t i = 0; i < stray_labels; i++) {
+        for (size_t i = 0; i < how.stray_labels; i++) {
             own.classes[jp_random_below(&own.random, own.data.rows)] ^= 1;
         }
+        own.options.groups = how.in_batches ? own.groups : NULL;
         alarms += run(&own)->structured;
     }
     return alarms;
 }
 
 TEST(copies_count_once_even_if_few_or_with_stray_labels) {
-    assert_at_most(alarms_among_copies(30, 5, 1), 17);
-    assert_at_most(alarms_among_copies(30, 5, 12), 17);
-    assert_at_most(alarms_among_copies(14, 10, 0), 17);
-    assert_at_most(alarms_among_copies(6, 20, 3), 17);
+    const copying cases[] = {{30, 5, .stray_labels = 1},  {30, 5, .stray_labels = 12},
+                             {14, 10, .stray_labels = 0}, {6, 20, .stray_labels = 3},
+                             {12, 5, .binary = true},     {30, 5, .in_batches = true}};
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        assert_at_most(alarms_among_copies(cases[i]), 17);
+    }
+}
+
+TEST(the_levels_of_a_design_are_no_copies) {
+    for (int is_grid = 0; is_grid < 2; is_grid++) {
+        sample own;
+        fill(&own, MOST_ROWS, 2, 0);
+        for (size_t row = 0; row < MOST_ROWS; row++) {
+            double *point = own.features + 2 * row;
+            point[0] = (double)(row % 4 + 1);
+            point[1] = is_grid ? (double)(row / 4 % 4) : log(point[0]);
+            own.classes[row] = point[0] + point[1] > (is_grid ? 6 : 4);
+        }
+        assert_at_most(run(&own)->tests[JAMPA_NULL_VERDICT].log10_p, -3);
+    }
 }
 
 TEST(repeats_of_discrete_features_are_trials_of_their_own) {
@@ -383,6 +408,7 @@ int main(void) {
         cmocka_unit_test(blocks_within_groups_are_seldom_called_structured),
         cmocka_unit_test(a_clear_signal_in_blocks_has_the_chance_of_a_sign_test),
         cmocka_unit_test(copies_count_once_even_if_few_or_with_stray_labels),
+        cmocka_unit_test(the_levels_of_a_design_are_no_copies),
         cmocka_unit_test(repeats_of_discrete_features_are_trials_of_their_own),
         cmocka_unit_test(a_signal_is_found_in_small_units_and_among_faint_noise),
         cmocka_unit_test(features_with_few_values_can_be_structured),

@@ -1,9 +1,11 @@
 #include "analysis/structure/copies.h"
 
+#include <gsl/gsl_sort_double.h>
 #include <stdlib.h>
 
 /* From this many distinct rows on, a test on them alone has power whatever the features are. */
 enum { MANY_DISTINCT_ROWS = 16 };
+enum { CELLS_A_ROW = 4 };
 
 typedef struct {
     const double *values;
@@ -36,30 +38,60 @@ static size_t number_rows(const jampa_data *data, row_view *views, int32_t *numb
     return distinct;
 }
 
-static size_t count_values(const row_view *views, size_t distinct, size_t column) {
-    size_t values = 0;
+typedef struct {
+    size_t values;
+    bool monotone; /* along the sorted rows */
+} column_kind;
+
+static column_kind kind_of(const row_view *views, size_t distinct, size_t column, double *work) {
+    bool rises = false, falls = false;
     for (size_t i = 0; i < distinct; i++) {
-        size_t first = 0;
-        while (views[first].values[column] != views[i].values[column]) {
-            first++;
-        }
-        values += first == i;
+        work[i] = views[i].values[column];
+        rises |= i > 0 && work[i] > work[i - 1];
+        falls |= i > 0 && work[i] < work[i - 1];
     }
-    return values;
+    column_kind kind = {1, !rises || !falls};
+    if (!kind.monotone) {
+        gsl_sort(work, 1, distinct);
+    }
+    for (size_t i = 1; i < distinct; i++) {
+        kind.values += work[i] != work[i - 1];
+    }
+    return kind;
 }
 
-/* Discrete features repeat by themselves. Their rows share values, where measured rows differ in
- * column after column. */
-static bool are_discrete(const row_view *views, size_t distinct) {
-    if (distinct >= MANY_DISTINCT_ROWS) {
-        return false;
-    }
-    size_t varied_columns = 0;
+/* Whether the rows take up a good part of the grid that their columns' values span. */
+static bool fill_grid(const row_view *views, size_t distinct, double *work) {
+    size_t cells = 1;
     for (size_t column = 0; column < views->columns; column++) {
-        size_t values = count_values(views, distinct, column);
-        varied_columns += values > 2 && 2 * values > distinct;
+        size_t values = kind_of(views, distinct, column, work).values;
+        cells *= values;
+        if (2 * values > distinct || cells > CELLS_A_ROW * distinct) {
+            return false;
+        }
     }
-    return varied_columns < 2;
+    return true;
+}
+
+/* Whether a few rows are the levels of a design, where measured ones differ in column after column.
+ * Columns in one order, such as a dose and its logarithm, are one factor. */
+static bool are_levels(const row_view *views, size_t distinct, double *work) {
+    size_t varying = 0, telling = 0;
+    bool has_ordered = false;
+    for (size_t column = 0; column < views->columns; column++) {
+        column_kind kind = kind_of(views, distinct, column, work);
+        bool tells_apart = kind.values > 2 && 2 * kind.values > distinct;
+        varying += kind.values > 1;
+        telling += tells_apart && !kind.monotone;
+        has_ordered |= tells_apart && kind.monotone;
+    }
+    return varying <= distinct && telling + has_ordered < 2;
+}
+
+/* Discrete features repeat by themselves. */
+static bool are_discrete(const row_view *views, size_t distinct, double *work) {
+    return fill_grid(views, distinct, work) ||
+           (distinct < MANY_DISTINCT_ROWS && are_levels(views, distinct, work));
 }
 
 /* Gives each row the commonest class of its equals. Returns the chance that a repeated row has the
@@ -116,14 +148,16 @@ static bool design_copies(const jampa_data *data, const int32_t *numbers, jp_des
 bool jp_find_copies(const jampa_data *data, size_t *distinct_rows, jp_design *design) {
     row_view *views = calloc(data->rows, sizeof *views);
     int32_t *numbers = calloc(data->rows, sizeof *numbers);
-    bool made = views && numbers;
+    double *work = calloc(data->rows, sizeof *work);
+    bool made = views && numbers && work;
     if (made) {
         *distinct_rows = number_rows(data, views, numbers);
-        if (design && *distinct_rows < data->rows && !are_discrete(views, *distinct_rows)) {
+        if (design && *distinct_rows < data->rows && !are_discrete(views, *distinct_rows, work)) {
             made = design_copies(data, numbers, design);
         }
     }
     free(views);
     free(numbers);
+    free(work);
     return made;
 }

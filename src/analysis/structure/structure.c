@@ -72,16 +72,18 @@ static bool can_decide(const jp_study *study, const jp_design *design) {
 static bool choose_designs(jp_study *study) {
     const jampa_data *data = study->data;
     const int32_t *groups = study->options->groups;
-    jp_design *together = study->options->independent_rows ? NULL : &study->together;
-    bool made = jp_design_make(data, groups, &study->design) &&
-                jp_find_copies(data, &study->distinct_rows, groups ? NULL : together);
-    if (made && together && study->design.shuffling == JAMPA_SHUFFLE_WITHIN_GROUPS) {
+    jp_design *together = &study->together;
+    bool made = jp_design_make(data, groups, &study->design);
+    bool guards =
+        !study->options->independent_rows && study->design.shuffling != JAMPA_SHUFFLE_GROUPS;
+    if (made && guards && groups) {
         made = jp_design_make_blocks(data, groups, together);
         if (made && (together->units == data->rows || !can_decide(study, together))) {
             jp_design_free(together);
         }
     }
-    return made;
+    return made && jp_find_copies(data, &study->distinct_rows,
+                                  guards && together->units == 0 ? together : NULL);
 }
 
 static jampa_status open_study(jp_study *study, jampa_call *call) {
