@@ -8,7 +8,7 @@
 #include <string.h>
 
 /* Below these numbers of rows, a toy's first row is often odd, or 1, 2, 3. */
-enum { ROWS_TO_STAND_OUT = 5, ROWS_TO_TELL_STEPS = 8 };
+enum { ROWS_TO_STAND_OUT = 5, ROWS_TO_TELL_STEPS = 8, ROWS_TO_TELL_RANGE = 12 };
 
 enum { CLUES_TO_DOUBT = 2, CLUES_TO_BE_SURE = 3, NUMERAL_SIZE = 32 };
 
@@ -54,19 +54,37 @@ static bool takes_even_steps(const double *row, size_t count) {
     return even;
 }
 
-static int count_clues(const array *features) {
+/* Ratings and counts often run 0, 1 or 1, 2, 3 by chance. */
+static bool is_few_digits(const array *features) {
+    enum { FEW = 4 };
+    bool small = features->columns <= FEW;
+    for (size_t j = 0; small && j < features->columns; j++) {
+        small = fabs(features->numbers[j]) < 10;
+    }
+    return small;
+}
+
+typedef struct {
+    bool whole, far, even;
+} clues;
+
+static clues find_clues(const source *parts) {
+    const array *features = &parts->features;
     const double *first = features->numbers;
-    bool could_name = features->columns > 1 || first[0] == 0;
-    for (size_t j = 1; could_name && j < features->columns; j++) {
+    size_t columns = features->columns;
+    bool could_name = columns > 1 || first[0] == 0;
+    for (size_t j = 1; could_name && j < columns; j++) {
         could_name = first[j] != first[j - 1];
     }
     if (!could_name || features->rows < ROWS_TO_STAND_OUT) {
-        return 0;
+        return (clues){0};
     }
-    return is_whole_above_fractions(features) + lies_far_out(features) +
-           (features->rows >= ROWS_TO_TELL_STEPS && takes_even_steps(first, features->columns) &&
-            (features->columns < 3 ||
-             !takes_even_steps(first + features->columns, features->columns)));
+    return (clues){.whole = !parts->starts_with_points && is_whole_above_fractions(features),
+                   .far = features->rows >= ROWS_TO_TELL_RANGE && lies_far_out(features),
+                   .even = features->rows >= ROWS_TO_TELL_STEPS &&
+                           takes_even_steps(first, columns) &&
+                           (columns < 3 ? !parts->starts_with_points && !parts->is_spaced
+                                        : !takes_even_steps(first + columns, columns))};
 }
 
 static void drop_first(int32_t *of_row, size_t *rows) {
@@ -115,27 +133,57 @@ static bool has_odd_first_label(const array *labels) {
     return 2 * labels->spelling_count <= labels->rows && array_is_lone_word(labels, 0);
 }
 
-static bool settle_features(source *parts, const report *to) {
+/* pandas heads one or two nameless columns with 0 or 0,1, and then gives each decimal a point. */
+static int weigh_default_names(const source *parts) {
+    const array *features = &parts->features;
+    size_t columns = features->columns;
+    if (columns > 2 || parts->starts_with_points || parts->is_spaced ||
+        !takes_even_steps(features->numbers, columns)) {
+        return 0;
+    }
+    if (parts->goes_on_with_points) {
+        return CLUES_TO_BE_SURE;
+    }
+    bool has_neighbour = false;
+    for (size_t row = 1; !has_neighbour && row < features->rows; row++) {
+        const double *cells = features->numbers + row * columns;
+        has_neighbour = columns == 1 ? fabs(cells[0]) <= 1 : cells[0] == 0 && cells[1] == 1;
+    }
+    return has_neighbour ? 0 : CLUES_TO_DOUBT;
+}
+
+static int weigh_clues(const source *parts) {
     const source_list *labels = &parts->labels;
     size_t rows = parts->features.rows;
-    int clues = count_clues(&parts->features);
-    if (clues == 0) {
-        return true;
+    clues found = find_clues(parts);
+    if (!found.whole && !found.far && !found.even) {
+        return 0;
     }
-    if (!labels->place) {
-        clues += has_odd_first_label(&labels->values);
-    } else if (labels->values.rows + 1 == rows) {
-        clues = CLUES_TO_BE_SURE;
-    } else if (labels->values.rows == rows &&
-               (starts_with_zero(labels) || starts_with_name(labels))) {
-        clues += 1 + has_odd_first_label(&labels->values);
-    } else {
-        clues = 0;
+    if (labels->place && labels->values.rows + 1 == rows) {
+        return CLUES_TO_BE_SURE;
     }
-    if (clues >= CLUES_TO_BE_SURE) {
+    if (labels->place &&
+        (labels->values.rows != rows || !(starts_with_zero(labels) || starts_with_name(labels)))) {
+        return 0;
+    }
+    bool even = found.even && (found.whole || !is_few_digits(&parts->features));
+    /* Half of all files of labels start with 0, so that only backs up a clue like it. */
+    bool labels_agree =
+        labels->place && (starts_with_name(labels) || (even && !parts->starts_with_points));
+    return found.whole + found.far + even + labels_agree + has_odd_first_label(&labels->values);
+}
+
+static bool settle_features(source *parts, const report *to) {
+    const source_list *labels = &parts->labels;
+    bool both_start_with_zero =
+        starts_with_zero(labels) && labels->values.rows == parts->features.rows;
+    int weight = weigh_clues(parts);
+    int of_names = both_start_with_zero ? weigh_default_names(parts) : 0;
+    weight = of_names > weight ? of_names : weight;
+    if (weight >= CLUES_TO_BE_SURE) {
         return name_columns_by_first_row(parts, to);
     }
-    return clues < CLUES_TO_DOUBT ||
+    return weight < CLUES_TO_DOUBT ||
            REFUSE(to, "the first line may be a header of numbers, as pandas writes one, or a row "
                       "of data; give the file a header of words");
 }

@@ -19,6 +19,7 @@ typedef struct {
     size_t count;
     size_t columns[MOST_ID_COLUMNS];
     id_kind kind;
+    bool is_only_link;  /* the two files have no other column in common */
     word_column values; /* a row's cells, with commas between */
 } row_ids;
 

@@ -302,13 +302,15 @@ static bool read_other_files(const dataset_request *request, table *features, so
 static bool read_table(const dataset_request *request, bool needs_labels, source *out,
                        const report *to) {
     table file;
-    bool done =
-        table_open(&file, needs_labels ? request->labels : "", true, to) &&
-        (needs_labels || table_settle_lone_zero(&file, to)) &&
-        find_lists((directory){.text = &file}, request, needs_labels, file.word_columns, to) &&
-        read_other_files(request, &file, out, to) && table_read_rows(&file, request->threads, to) &&
-        check_header_is_no_row(&file, to) &&
-        table_take_features(&file, request, &out->features, &out->column_names, to);
+    bool done = table_open(&file, needs_labels ? request->labels : "", true, to);
+    out->starts_with_points = done && strchr(file.sample[0].text, '.');
+    out->goes_on_with_points = done && file.sampled > 1 && strchr(file.sample[1].text, '.');
+    out->is_spaced = file.separator == RUNS_OF_SPACES && file.width > 1;
+    done = done && (needs_labels || table_settle_lone_zero(&file, to)) &&
+           find_lists((directory){.text = &file}, request, needs_labels, file.word_columns, to) &&
+           read_other_files(request, &file, out, to) &&
+           table_read_rows(&file, request->threads, to) && check_header_is_no_row(&file, to) &&
+           table_take_features(&file, request, &out->features, &out->column_names, to);
     source_list *lists[] = {&out->labels, &out->groups};
     for (size_t i = 0; i < WORD_COLUMNS; i++) {
         if (file.word_columns[i] != NO_COLUMN) {

@@ -18,7 +18,9 @@ typedef struct {
     array features;
     array_axes axes; /* as the file has them */
     char **column_names;
-    bool numeric_header; /* some names are numbers */
+    bool numeric_header;                          /* some names are numbers */
+    bool starts_with_points, goes_on_with_points; /* decimal points, in a text's first two lines */
+    bool is_spaced; /* its columns are set apart by spaces, which pandas does not do */
     source_list labels, groups;
 } source;
 

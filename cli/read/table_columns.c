@@ -138,6 +138,16 @@ static bool find_roles(const table *file, const bool *chosen, jampa_column_role 
     return done;
 }
 
+/* A column that links each row to its label in another file is an id, whatever its name. */
+static bool is_key(const table *file, size_t column) {
+    bool found = false;
+    for (const row_ids *ids = file->ids; ids < file->ids + WORD_COLUMNS; ids++) {
+        found |= ids->is_only_link && ids->columns[0] == column && file->width > 1 &&
+                 ids->values.seen.count == ids->values.rows;
+    }
+    return found;
+}
+
 static bool drop_indices(const table *file, bool *chosen, const report *to) {
     jampa_column_role *roles = calloc(file->width, sizeof *roles);
     bool done = (roles && find_roles(file, chosen, roles)) || NO_MEMORY(to);
@@ -145,6 +155,7 @@ static bool drop_indices(const table *file, bool *chosen, const report *to) {
     for (size_t column = 0; done && column < file->width; column++) {
         jampa_column_role role =
             chosen[column] ? roles[place_in_cells(file, column)] : JAMPA_COLUMN_UNUSED;
+        role = chosen[column] && is_key(file, column) ? JAMPA_COLUMN_INDEX : role;
         chosen[column] = role == JAMPA_COLUMN_FEATURE;
         if (role == JAMPA_COLUMN_INDEX) {
             name_list_add(&indices, title_of(file, column).text);

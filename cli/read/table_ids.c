@@ -1,16 +1,57 @@
-/* Which columns of two tables identify the same rows. */
+/* Which columns of two tables identify the same rows, as far as their first rows show. */
 #include "number.h"
 #include "table.h"
 #include "words.h"
 
+#include <math.h>
+#include <string.h>
 #include <strings.h>
 
-static bool is_list_column(const table *file, size_t column) {
-    return column == file->word_columns[0];
+typedef struct {
+    const table *file;
+    size_t rows;
+    field_list fields[SAMPLED_RECORDS];
+} head;
+
+static bool open_head(head *top, const report *to) {
+    const table *file = top->file;
+    bool done = true;
+    for (size_t i = file->first_data; done && i < file->sampled; i++) {
+        done = fields_split(file->sample[i].text, file->separator, &top->fields[top->rows++], to);
+    }
+    return done;
+}
+
+static void close_head(head *top) {
+    for (size_t row = 0; row < top->rows; row++) {
+        words_free(top->fields[row].words, top->fields[row].count);
+    }
+}
+
+static const char *cell_at(const head *top, size_t row, size_t column) {
+    return column < top->fields[row].count ? top->fields[row].words[column] : "";
+}
+
+/* NaN for text. */
+static double number_at(const head *top, size_t row, size_t column) {
+    const char *text = cell_at(top, row, column);
+    double value;
+    return parse_number(text, '.', &value) || parse_number(text, ',', &value) ? value : NAN;
+}
+
+/* Labels are no ids, and nor are measurements, which two files may round differently. */
+static bool could_identify(const head *top, size_t column) {
+    bool has_fraction = false;
+    for (size_t row = 0; row < top->rows; row++) {
+        has_fraction |= fabs(fmod(number_at(top, row, column), 1)) > 0;
+    }
+    jampa_heading heading = table_heading(top->file, column);
+    return column != top->file->word_columns[0] &&
+           (!has_fraction || heading == JAMPA_HEADING_INDEX || heading == JAMPA_HEADING_ID);
 }
 
 static size_t find_namesake(const table *features, const table *list, size_t column) {
-    if (is_list_column(list, column) || table_heading(list, column) == JAMPA_HEADING_UNNAMED) {
+    if (column == list->word_columns[0] || table_heading(list, column) == JAMPA_HEADING_UNNAMED) {
         return NO_COLUMN;
     }
     for (size_t other = 0; other < features->width; other++) {
@@ -26,58 +67,71 @@ static void add_column(row_ids *ids, size_t column, id_kind kind) {
     ids->kind = kind;
 }
 
-/* A first column such as "sample" is an id if it holds words, or is all there is besides. */
-static bool leads_as_id(const table *list, size_t column, bool *leads, const report *to) {
-    field_list row = {0};
-    bool done = list->sampled < 2 ||
-                fields_split(list->sample[list->first_data].text, list->separator, &row, to);
-    *leads = list->width == column + 2 ||
-             (column < row.count && !parse_number(row.words[column], '.', &(double){0}) &&
-              !parse_number(row.words[column], ',', &(double){0}));
-    words_free(row.words, row.count);
-    return done;
-}
-
-static bool find_shared(const table *features, const table *list, row_ids *ours, row_ids *theirs,
-                        const report *to) {
-    for (size_t column = 0; column < list->width && ours->count < MOST_ID_COLUMNS; column++) {
-        size_t other = table_heading(list, column) == JAMPA_HEADING_PLAIN
-                           ? NO_COLUMN
-                           : find_namesake(features, list, column);
-        if (other != NO_COLUMN) {
+/* Those that are named as ids, or failing that the first, such as "sample". */
+static void find_shared(const table *features, const head *list, row_ids *ours, row_ids *theirs) {
+    size_t namesakes = 0, first = NO_COLUMN;
+    for (size_t column = 0; column < list->file->width && ours->count < MOST_ID_COLUMNS; column++) {
+        size_t other = find_namesake(features, list->file, column);
+        namesakes += other != NO_COLUMN;
+        if (other == NO_COLUMN || !could_identify(list, column)) {
+            continue;
+        }
+        first = first == NO_COLUMN ? column : first;
+        if (table_heading(list->file, column) != JAMPA_HEADING_PLAIN) {
             add_column(ours, other, IDS_SHARED);
             add_column(theirs, column, IDS_SHARED);
         }
     }
-    size_t first = list->width > 1 && table_heading(list, 0) == JAMPA_HEADING_UNNAMED;
-    size_t other = ours->count ? NO_COLUMN : find_namesake(features, list, first);
-    bool leads = false;
-    bool done = other == NO_COLUMN || leads_as_id(list, first, &leads, to);
-    if (leads) {
-        add_column(ours, other, IDS_SHARED);
+    if (ours->count == 0 && first != NO_COLUMN) {
+        add_column(ours, find_namesake(features, list->file, first), IDS_SHARED);
         add_column(theirs, first, IDS_SHARED);
+        ours->is_only_link = namesakes == 1;
     }
-    return done;
 }
 
-static void find_own(const table *file, row_ids *ids) {
-    for (size_t column = 0; column < file->width; column++) {
-        jampa_heading heading = table_heading(file, column);
-        if (heading != JAMPA_HEADING_PLAIN && !is_list_column(file, column) &&
-            (heading != JAMPA_HEADING_UNNAMED || column == 0)) {
+/* A subject's id does not tell its rows apart, and an index that was kept from a frame does. */
+static bool needs_index_too(const head *list, const row_ids *ids) {
+    bool repeats = false, counts = true;
+    for (size_t row = 1; row < list->rows; row++) {
+        bool same = true;
+        for (size_t i = 0; i < ids->count; i++) {
+            same &= strcmp(cell_at(list, row, ids->columns[i]),
+                           cell_at(list, row - 1, ids->columns[i])) == 0;
+        }
+        repeats |= same;
+        counts &= number_at(list, row, 0) == number_at(list, row - 1, 0) + 1;
+    }
+    return repeats && !counts && table_heading(list->file, 0) == JAMPA_HEADING_UNNAMED;
+}
+
+static void find_own(const head *top, row_ids *ids) {
+    size_t words = NO_COLUMN;
+    for (size_t column = 0; column < top->file->width; column++) {
+        jampa_heading heading = table_heading(top->file, column);
+        if (heading != JAMPA_HEADING_PLAIN && (heading != JAMPA_HEADING_UNNAMED || column == 0) &&
+            could_identify(top, column)) {
             add_column(ids, column, heading == JAMPA_HEADING_UNNAMED ? IDS_UNNAMED : IDS_NAMED);
             return;
         }
+        if (words == NO_COLUMN && top->rows > 0 && isnan(number_at(top, 0, column)) &&
+            could_identify(top, column)) {
+            words = column;
+        }
     }
-    if (file->width > 1 && !is_list_column(file, 0)) {
-        add_column(ids, 0, IDS_GUESSED);
+    if (top->file->width > 1 && (words != NO_COLUMN || could_identify(top, 0))) {
+        add_column(ids, words != NO_COLUMN ? words : 0, IDS_GUESSED);
     }
 }
 
-bool table_pair_ids(table *features, size_t which, table *list, const report *to) {
-    row_ids *ours = &features->ids[which], *theirs = &list->ids[0];
-    if (features->names && list->names && !find_shared(features, list, ours, theirs, to)) {
-        return false;
+static void pair(const head *features, const head *list, row_ids *ours, row_ids *theirs) {
+    if (features->file->names && list->file->names) {
+        find_shared(features->file, list, ours, theirs);
+    }
+    if (ours->count > 0 && ours->count < MOST_ID_COLUMNS && needs_index_too(list, theirs) &&
+        table_heading(features->file, 0) == JAMPA_HEADING_UNNAMED) {
+        add_column(ours, 0, IDS_SHARED);
+        add_column(theirs, 0, IDS_SHARED);
+        ours->is_only_link = false;
     }
     if (theirs->count == 0) {
         find_own(list, theirs);
@@ -85,5 +139,15 @@ bool table_pair_ids(table *features, size_t which, table *list, const report *to
     if (theirs->count > 0 && ours->count == 0) {
         find_own(features, ours);
     }
-    return true;
+}
+
+bool table_pair_ids(table *features, size_t which, table *list, const report *to) {
+    head ours = {.file = features}, theirs = {.file = list};
+    bool done = open_head(&ours, to) && open_head(&theirs, to);
+    if (done) {
+        pair(&ours, &theirs, &features->ids[which], &list->ids[0]);
+    }
+    close_head(&ours);
+    close_head(&theirs);
+    return done;
 }

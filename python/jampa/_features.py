@@ -37,16 +37,28 @@ def _label_rank(name: Any) -> int:
     return int(lib.jampa_label_rank(spelling(name).strip()))
 
 
+def _was_made_afresh(index: Any, other: Any) -> bool:
+    """As when X is rebuilt after scaling. A count beside itself shifted is a slip instead."""
+    rows = len(index)
+    first, *_ = listed = list(other)
+    is_shifted = first in range(rows) and listed == [first + step for step in range(rows)]
+    return list(index) == list(range(rows)) and not is_shifted
+
+
 def _check_same_index(frame: Any, what: str, given: Any) -> None:
     ours: Any = getattr(frame, "index", None)
     theirs: Any = getattr(given, "index", None)
     is_indexed = hasattr(ours, "equals") and hasattr(theirs, "equals")
-    if is_indexed and len(ours) == len(theirs) and not ours.equals(theirs):
-        cause = "one index in two orders" if set(ours) == set(theirs) else "different indices"
+    if not is_indexed or len(ours) != len(theirs) or ours.equals(theirs):
+        return
+    by_position = f"give {what}.to_numpy() to match rows by position"
+    if set(ours) == set(theirs):
         raise ValueError(
-            f"X and {what} have {cause}; give {what}.loc[X.index] to match rows by index, "
-            f"or {what}.to_numpy() to match them by position"
+            f"X and {what} have one index in two orders; {by_position}, "
+            f"or {what}.loc[X.index] to match them by index"
         )
+    if not _was_made_afresh(ours, theirs) and not _was_made_afresh(theirs, ours):
+        raise ValueError(f"X and {what} have different indices; {by_position}")
 
 
 def _roles(names: Sequence[Any], values: Array) -> list[int]:

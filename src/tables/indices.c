@@ -5,7 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { ROWS_TO_TELL = 8 }; /* a toy feature may well run 1, 2, 3 */
+enum { ROWS_TO_TELL = 8 };   /* a toy feature may well run 1, 2, 3 */
+enum { ROWS_TO_DOUBT = 20 }; /* and a small table is often sorted by a true feature */
 
 typedef struct {
     const double *cells;
@@ -129,18 +130,22 @@ static bool judge_values(const jampa_table *table, const candidates *left, size_
     /* pandas calls the first column of a file with no header 0. */
     bool is_nameless = place == left->first && (!table->names || is_called(table, place, "0"));
     bool is_from_r = heading_at(table, place) == JAMPA_HEADING_R_ROW_NAMES && !left->has_y;
-    if (counts_rows(values)) {
-        *role = is_nameless || is_from_r ? JAMPA_COLUMN_INDEX : JAMPA_COLUMN_DOUBTFUL;
+    bool is_small = table->rows < ROWS_TO_DOUBT;
+    if ((is_nameless || is_from_r) && counts_rows(values)) {
+        *role = JAMPA_COLUMN_INDEX;
+        return true;
+    }
+    if (is_small && !is_from_r) {
         return true;
     }
     /* Among many columns of counts, some are in order by chance. */
     bool is_outer = place == left->first || place == left->last;
     size_t run = ROWS_TO_TELL + (is_outer || is_from_r ? 0 : (size_t)ilogb((double)left->count));
-    if (runs_like_index(values, run)) {
-        return mark_if_distinct(values, is_from_r ? JAMPA_COLUMN_INDEX : JAMPA_COLUMN_DOUBTFUL,
-                                role);
+    if (counts_rows(values) || runs_like_index(values, run)) {
+        return mark_if_distinct(
+            values, is_from_r && !is_small ? JAMPA_COLUMN_INDEX : JAMPA_COLUMN_DOUBTFUL, role);
     }
-    return !is_from_r || !runs_like_index(values, 0) ||
+    return !is_from_r || is_small || !runs_like_index(values, 0) ||
            mark_if_distinct(values, JAMPA_COLUMN_DOUBTFUL, role);
 }
 

@@ -55,7 +55,7 @@ static bool are_measurements(const jp_categories *all) {
         has_fraction |= item->value != floor(item->value);
     }
     if (has_fraction) {
-        return lone > 0 || RARITY * fewest <= most;
+        return lone > 0 || (fewest == 2 && RARITY * fewest <= most);
     }
     bool count_classes =
         all->items[0].value >= 0 && all->items[all->count - 1].value <= (double)all->count;

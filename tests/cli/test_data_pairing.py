@@ -56,6 +56,26 @@ MATCHED = {
     "an index made in saving": (text(FEATURES, GAPS, "trial_id"), text(LABELS, range(30))),
     "subjects and an index": (text(FEATURES, SUBJECTS, "subject_id"), text(LABELS, range(30))),
     "labels left in": (FEATURES.assign(target=Y).to_csv(), pd.Series(Y).to_csv()),
+    "a plain name, with more columns": (
+        FEATURES.assign(sample=ORDER * 7).to_csv(index=False),
+        text(LABELS.assign(site="a"), ORDER * 7, "sample", ORDER),
+    ),
+    "names last": (
+        FEATURES.assign(sample=NAMES).to_csv(index=False),
+        LABELS.assign(sample=NAMES).iloc[ORDER].to_csv(index=False),
+    ),
+    "names last, unlike headed": (
+        FEATURES.assign(sample=NAMES).to_csv(index=False),
+        text(LABELS, NAMES, "name", ORDER),
+    ),
+    "subjects that agree, and indices that do not": (
+        FEATURES.assign(subject_id=0).to_csv(),
+        LABELS.assign(subject_id=0).iloc[ORDER].to_csv(),
+    ),
+    "a shared coordinate": (
+        FEATURES.rename(columns={"a": "X"}).to_csv(index=False),
+        text(LABELS, X[:, 0].round(2), "X"),
+    ),
     "ids on one side": (FEATURES.to_csv(index=False), text(LABELS, ORDER, "id")),
 }
 
@@ -130,8 +150,29 @@ def test_a_first_row_of_data_is_kept(jampa, first):
     assert jampa.row(*words)["margin"] == margin_of(jampa, values, 1 - Y)
 
 
-def test_a_first_line_that_cannot_be_told(jampa):
-    counts = pd.DataFrame(RNG.integers(0, 900, (30, 3)), columns=[400, 410, 420])
+@pytest.mark.parametrize(
+    ("first", "spelling"),
+    [([0], "%d"), ([0, 1], "%d"), ([1, 2, 3], "%d"), ([0, 1], "%.18e"), ([1, 2], "%.1f")],
+    ids=str,
+)
+def test_a_first_label_of_zero_makes_no_header(jampa, first, spelling):
+    rest = X[1:, : len(first)]
+    np.savetxt(jampa.folder / "x.txt", np.vstack([first, rest]), spelling)
+    np.savetxt(jampa.folder / "y.txt", Y, "%d")
+    expected = margin_of(jampa, np.loadtxt(jampa.folder / "x.txt", ndmin=2))
+    assert jampa.row("margin", "x.txt", "--labels", "y.txt")["margin"] == expected
+
+
+@pytest.mark.parametrize("columns", [1, 2])
+def test_default_names_above_a_few_rounded_rows(jampa, columns):
+    values, labels = X[13:17, :columns].round(), Y[13:17]
+    texts = (pd.DataFrame(part).to_csv(index=False) for part in (values, labels))
+    assert jampa.row(*job(jampa, *texts))["margin"] == margin_of(jampa, values, labels)
+
+
+@pytest.mark.parametrize("names", [[400, 410, 420], [0, 1], [0]], ids=str)
+def test_a_first_line_that_cannot_be_told(jampa, names):
+    counts = pd.DataFrame(RNG.integers(2, 900, (30, len(names))), columns=names)
     words = job(jampa, counts.to_csv(index=False), SERIES["numbers"])
     assert "may be a header of numbers" in jampa.refusal(*words)
 
@@ -142,7 +183,8 @@ SPECTRUM = ("threshold", "--margin", 0.5, "--spectrum")
 @pytest.mark.parametrize(
     ("content", "values"),
     [
-        (pd.Series([0.25, 2, 1.5]).to_csv(index=False), "0.25,2,1.5"),
+        ("0\n3\n2\n1\n", "0,3,2,1"),
+        ("0\n0\n1\n", "0,0,1"),
         (pd.Series([2.5, 1.5, 0.25]).to_csv(index=False), "2.5,1.5,0.25"),
         (pd.Series([0, 0.5, 1.5]).to_csv(index=False, header=False), "0,0.5,1.5"),
         ("0\n0.5\n2\n", "0,0.5,2"),
@@ -153,8 +195,9 @@ def test_a_zero_above_a_spectrum(jampa, content, values):
     assert jampa.row(*SPECTRUM, "list.csv") == jampa.row(*SPECTRUM, values)
 
 
-def test_a_zero_that_cannot_be_told(jampa):
-    (jampa.folder / "list.csv").write_text("0\n0.5\n1.5\n")
+@pytest.mark.parametrize("content", ["0\n0.5\n1.5\n", "0\n0.5\n1.0\n2.0\n"])
+def test_a_zero_that_cannot_be_told(jampa, content):
+    (jampa.folder / "list.csv").write_text(content)
     assert "the 0 on line 1 may be a header" in jampa.refusal(*SPECTRUM, "list.csv")
 
 

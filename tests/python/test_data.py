@@ -81,6 +81,7 @@ def with_cell(frame, column, value):
         (lambda f: (f[FEATURES], f.label[:-1]), "each of 36 rows"),
         (lambda f: (f[FEATURES], f.label.sort_values()), "two orders"),
         (lambda f: (f[FEATURES][1:], f.label[:-1]), "different indices"),
+        (lambda f: (f[FEATURES][:-1], f.label[1:]), "different indices"),
         (lambda f: (np.empty((0, 5)), []), "a row for each sample"),
         (lambda f: (f.to_numpy(), f.label), "X must be numbers"),
     ],

@@ -88,6 +88,7 @@ MANY_COUNTS[:, 7].sort()
 TRUE_FEATURES = {
     "iris in millimetres": from_arrays(np.rint(10 * IRIS[:100]).astype(int), SPECIES[:100]),
     "a toy": from_arrays([[1, 3], [2, 1], [3, 3]], [0, 0, 1]),
+    "a sorted toy": from_arrays(np.c_[[1, 2, 3, 4, 6, 7, 8, 9], [2, 1, 3, 2] * 2], SIDES[::5]),
     "a grid": from_arrays(np.indices((4, 10)).reshape(2, -1).T, SIDES),
     "sorted with ties": with_column("age", GAPS // 10),
     "a lone feature": from_arrays(GAPS, SIDES),
@@ -148,7 +149,13 @@ def test_a_named_class_is_trusted(command):
 
 
 @pytest.mark.parametrize(
-    "labels", [np.arange(32) % 16 * 22.5, np.arange(12), np.arange(24) // 2 * 7]
+    "labels",
+    [
+        np.arange(32) % 16 * 22.5,
+        np.append(np.arange(48) % 12 * 22.5, np.zeros(20)),
+        np.arange(12),
+        np.arange(24) // 2 * 7,
+    ],
 )
 def test_many_conditions_are_classes(command, labels):
     frame = from_arrays(np.equal.outer(labels, np.unique(labels)) * 1, labels)
@@ -161,3 +168,8 @@ def test_labels_that_are_not_text_come_back_as_they_are():
     found = jampa.margin(POINTS, SIDES == 1, classes=[1, 0])
     assert found.class_ is False
     assert found.against is True
+
+
+def test_a_rebuilt_frame_meets_its_labels_by_position():
+    labels = pd.Series(SIDES, index=GAPS)
+    assert jampa.margin(POINTS, labels).margin == jampa.margin(TABLE).margin
