@@ -50,6 +50,13 @@ def test_an_index_is_left_out_and_named(command, name, values):
     assert f"left out as an index: '{name}'" in command.run("margin", "frame.csv").stderr
 
 
+def test_the_labels_are_found_by_a_lesser_name(command):
+    frame = TABLE.rename(columns={"label": "Targets"})
+    found = jampa.margin(frame)
+    assert found.feature_names == ["x", "y"]
+    assert found.margin == command.row("margin", saved(command, frame))["margin"]
+
+
 DOUBTFUL = [
     ("trial", COUNTER, 0),
     ("trial", GAPS, 1),
@@ -85,6 +92,8 @@ def from_arrays(X, y):
 IRIS, SPECIES = load_iris(return_X_y=True)
 MANY_COUNTS = np.random.default_rng(3).integers(0, 1000, (8, 3000))
 MANY_COUNTS[:, 7].sort()
+MORE_COUNTS = np.random.default_rng(3).integers(0, 10**6, (20, 9000))
+MORE_COUNTS[:, 7].sort()
 TRUE_FEATURES = {
     "iris in millimetres": from_arrays(np.rint(10 * IRIS[:100]).astype(int), SPECIES[:100]),
     "a toy": from_arrays([[1, 3], [2, 1], [3, 3]], [0, 0, 1]),
@@ -93,6 +102,7 @@ TRUE_FEATURES = {
     "sorted with ties": with_column("age", GAPS // 10),
     "a lone feature": from_arrays(GAPS, SIDES),
     "counts in order by chance": from_arrays(MANY_COUNTS, [0, 1] * 4),
+    "the same in a table that is not small": from_arrays(MORE_COUNTS, [0, 1] * 10),
     "coordinates": with_column("X", RANDOM.permutation(GAPS)).rename(columns={"y": "Y"}),
     "a name that ends in id": with_column("lipid", RANDOM.permutation(GAPS)),
     "per cent identity": with_column("pct_id", GAPS / 4),
