@@ -233,6 +233,17 @@ bool array_transpose(array *values, const report *to) {
     return true;
 }
 
+void array_keep_columns(array *cells, const size_t *kept, size_t count) {
+    double *out = cells->numbers;
+    for (size_t row = 0; count < cells->columns && row < cells->rows; row++) {
+        const double *in = cells->numbers + row * cells->columns;
+        for (size_t j = 0; j < count; j++) {
+            *out++ = in[kept[j]];
+        }
+    }
+    cells->columns = count;
+}
+
 bool array_is_lone_word(const array *list, size_t row) {
     size_t count = 0;
     for (size_t i = 0; i < list->rows && count < 2; i++) {

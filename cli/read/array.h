@@ -61,6 +61,9 @@ char *decode_word(element_type unit, const void *raw, size_t count, size_t strid
 
 bool array_transpose(array *values, const report *to);
 
+/* For doubles: closes the gaps in place. `kept` lists the columns that stay, in order. */
+void array_keep_columns(array *cells, const size_t *kept, size_t count);
+
 /* For words from text: whether no other row is spelled like this one. */
 bool array_is_lone_word(const array *list, size_t row);
 

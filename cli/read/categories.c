@@ -1,5 +1,6 @@
 #include "categories.h"
 
+#include "number.h"
 #include "records.h"
 #include "spellings.h"
 #include "words.h"
@@ -8,8 +9,6 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-
-static const double LAST_EXACT_INTEGER = 0x1p53;
 
 enum { NUMERAL_SIZE = 32 };
 

@@ -5,7 +5,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 static bool label_is(const array *labels, size_t row, double cell) {
     if (!labels->words) {
@@ -14,8 +13,9 @@ static bool label_is(const array *labels, size_t row, double cell) {
     const char *word =
         labels->words[labels->from_text ? (size_t)labels->spelling_of_row[row] : row];
     double value;
-    return parse_number(word, '.', &value) ? value == cell
-                                           : strcasecmp(word, cell != 0 ? "true" : "false") == 0;
+    return parse_number(word, '.', &value)
+               ? value == cell
+               : parse_truth(word, strlen(word), &value) && (value != 0) == (cell != 0);
 }
 
 static bool is_copy(const source *parts, size_t column) {
@@ -28,30 +28,31 @@ static bool is_copy(const source *parts, size_t column) {
     return same;
 }
 
-static void drop_column(source *parts, size_t column) {
-    array *features = &parts->features;
-    double *out = features->numbers;
-    for (size_t i = 0; i < features->rows * features->columns; i++) {
-        if (i % features->columns != column) {
-            *out++ = features->numbers[i];
-        }
-    }
-    char **name = parts->column_names + column;
-    free(*name);
-    memmove((void *)name, (void *)(name + 1), (--features->columns - column) * sizeof *name);
-}
-
 bool drop_copied_labels(source *parts, const report *to) {
     if (!parts->labels.place || !parts->column_names) {
         return true;
     }
+    size_t *kept = calloc(parts->features.columns, sizeof *kept);
+    if (!kept) {
+        return NO_MEMORY(to);
+    }
+    char **names = parts->column_names;
     for (size_t column = parts->features.columns; column-- > 0;) {
         if (is_copy(parts, column)) {
-            report_note(to, "left out as a copy of the labels: '%.60s'",
-                        parts->column_names[column]);
-            drop_column(parts, column);
+            report_note(to, "left out as a copy of the labels: '%.60s'", names[column]);
+            free(names[column]);
+            names[column] = NULL;
         }
     }
-    return parts->features.columns > 0 ||
+    size_t count = 0;
+    for (size_t column = 0; column < parts->features.columns; column++) {
+        if (names[column]) {
+            names[count] = names[column];
+            kept[count++] = column;
+        }
+    }
+    array_keep_columns(&parts->features, kept, count);
+    free(kept);
+    return count > 0 ||
            REFUSE(to, "its only column of numbers is a copy of the labels; give some features");
 }

@@ -49,7 +49,7 @@ static bool takes_even_steps(const double *row, size_t count) {
     double step = row[1] - row[0];
     bool even = true;
     for (size_t j = 2; even && j < count; j++) {
-        even = fabs(row[j] - row[j - 1] - step) < fabs(step) / 100;
+        even = is_same_step(row[j] - row[j - 1], step);
     }
     return even;
 }

@@ -5,6 +5,13 @@
 
 #include "source.h"
 
+#include <math.h>
+
+/* For wavelengths or times, which a header may round. */
+static inline bool is_same_step(double step, double first_step) {
+    return fabs(step - first_step) < fabs(first_step) / 100;
+}
+
 /* Drops them from the features, the labels and the groups. Refuses what cannot be told. */
 bool drop_loose_headers(source *parts, const report *to);
 

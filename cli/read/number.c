@@ -8,6 +8,7 @@
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 enum {
     EXACT_DIGITS = 19,
@@ -177,4 +178,14 @@ bool parse_number(const char *text, char mark, double *value) {
     memcpy(padded, text, length);
     memset(padded + length, 0, NUMBER_PADDING);
     return scan_number(padded, mark, value) == padded + length;
+}
+
+bool parse_either_mark(const char *text, double *value) {
+    return parse_number(text, '.', value) || parse_number(text, ',', value);
+}
+
+bool parse_truth(const char *text, size_t length, double *value) {
+    bool is_true = length == strlen("true") && strncasecmp(text, "true", length) == 0;
+    *value = is_true;
+    return is_true || (length == strlen("false") && strncasecmp(text, "false", length) == 0);
 }

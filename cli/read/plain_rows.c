@@ -3,8 +3,6 @@
 #include "digits.h"
 #include "number.h"
 
-#include <strings.h>
-
 typedef char sixteen __attribute__((vector_size(16)));
 
 /* Fields are found a block ahead, so that the processor can convert several numbers at once. */
@@ -86,8 +84,7 @@ static bool is_plain_text(field cell) {
     double value;
     return is_plain_word(cell) && scan_number(cell.start, '.', &value) != cell.end &&
            scan_number(cell.start, ',', &value) != cell.end &&
-           !(length == 4 && strncasecmp(cell.start, "true", length) == 0) &&
-           !(length == 5 && strncasecmp(cell.start, "false", length) == 0);
+           !parse_truth(cell.start, length, &value);
 }
 
 static bool holds_no_number(field cell, cell_kind kind, char separator) {

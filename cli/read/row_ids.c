@@ -7,8 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const double LAST_EXACT_INTEGER = 0x1p53;
-
 /* Numbers go by value, since pandas writes 7 as 7.0 in a column that once had a gap. */
 static bool append_cell(char **id, size_t *length, const char *text) {
     char numeral[24];

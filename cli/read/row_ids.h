@@ -11,7 +11,7 @@ typedef enum {
     IDS_SHARED,  /* both files have columns of these names */
     IDS_UNNAMED, /* an index from pandas or R */
     IDS_NAMED,   /* as an id, but not as in the other file */
-    IDS_GUESSED  /* the first column */
+    IDS_GUESSED  /* the first column of words, or else the first */
 } id_kind;
 
 /* Start it as {0}, which stands for no ids. */

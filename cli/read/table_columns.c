@@ -224,18 +224,6 @@ static bool choose(const table *file, const dataset_request *request, bool *chos
     return (request->features || drop_indices(file, chosen, to)) && check_cells(file, chosen, to);
 }
 
-/* Closes the gaps in place. `kept` lists the columns that stay. */
-static void compact(array *cells, const size_t *kept, size_t count) {
-    double *out = cells->numbers;
-    for (size_t row = 0; count < cells->columns && row < cells->rows; row++) {
-        const double *in = cells->numbers + row * cells->columns;
-        for (size_t j = 0; j < count; j++) {
-            *out++ = in[kept[j]];
-        }
-    }
-    cells->columns = count;
-}
-
 static bool take_chosen(table *file, size_t *kept, size_t count, array *features, char ***names,
                         const report *to) {
     if (count == 0) {
@@ -252,7 +240,7 @@ static bool take_chosen(table *file, size_t *kept, size_t count, array *features
     for (size_t j = 0; j < count; j++) {
         kept[j] = place_in_cells(file, kept[j]);
     }
-    compact(&file->cells, kept, count);
+    array_keep_columns(&file->cells, kept, count);
     *features = file->cells;
     file->cells = (array){0};
     return true;

@@ -34,9 +34,8 @@ static const char *cell_at(const head *top, size_t row, size_t column) {
 
 /* NaN for text. */
 static double number_at(const head *top, size_t row, size_t column) {
-    const char *text = cell_at(top, row, column);
     double value;
-    return parse_number(text, '.', &value) || parse_number(text, ',', &value) ? value : NAN;
+    return parse_either_mark(cell_at(top, row, column), &value) ? value : NAN;
 }
 
 /* Labels are no ids, and nor are measurements, which two files may round differently. */

@@ -1,9 +1,9 @@
 /* What the first lines say about a table: its separator, its header and its width. */
+#include "loose_headers.h"
 #include "number.h"
 #include "table.h"
 #include "words.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -78,8 +78,7 @@ static char choose_separator(const table *file, char otherwise) {
 
 static bool is_number(const char *word) {
     double value;
-    return parse_number(word, '.', &value) || parse_number(word, ',', &value) ||
-           strcasecmp(word, "true") == 0 || strcasecmp(word, "false") == 0;
+    return parse_either_mark(word, &value) || parse_truth(word, strlen(word), &value);
 }
 
 static bool names_labels(const field_list *fields, const char *label_name) {
@@ -133,7 +132,7 @@ static bool heads_index_and_axis(const field_list *first, const field_list *seco
         count++;
         above_fractions &= !strchr(first->words[count], '.') && strchr(second->words[count], '.');
         step = count == 2 ? value - previous : step;
-        even &= count < 2 || fabs(value - previous - step) < fabs(step) / 100;
+        even &= count < 2 || is_same_step(value - previous, step);
     }
     return !strchr(second->words[0], '.') && count > 1 && (above_fractions || (even && count > 2));
 }

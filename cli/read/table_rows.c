@@ -5,7 +5,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 enum { BYTES_TO_SHARE = 1 << 17, BYTES_A_THREAD = 1 << 19 };
 
@@ -58,8 +57,7 @@ static bool take_odd_cell(row_reader *reader, const char *text, size_t column, s
         reader->comma_is_decimal |= !could_group_thousands(text);
         return remember(&reader->comma, text, line, reader->to);
     }
-    *value = strcasecmp(text, "true") == 0;
-    if (*value != 0 || strcasecmp(text, "false") == 0) {
+    if (parse_truth(text, strlen(text), value)) {
         return true;
     }
     reader->others[column]++;

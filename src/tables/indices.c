@@ -1,6 +1,7 @@
 /* Telling a column that identifies the rows from one that measures them. */
 #include <jampa/table.h>
 
+#include <gsl/gsl_sort_double.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -32,7 +33,7 @@ static bool has_fraction(column values) {
 
 static bool counts_rows(column values) {
     double first = cell(values, 0);
-    bool counts = (first == 0 || first == 1) && values.rows >= ROWS_TO_TELL;
+    bool counts = first == 0 || first == 1;
     for (size_t row = 1; counts && row < values.rows; row++) {
         counts = cell(values, row) == first + (double)row;
     }
@@ -60,10 +61,6 @@ static bool runs_like_index(column values, size_t run) {
     return could;
 }
 
-static int compare_numbers(const void *a, const void *b) {
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 /* Gives `role` to a column with no value twice. */
 static bool mark_if_distinct(column values, jampa_column_role role, jampa_column_role *out) {
     double *sorted = malloc(values.rows * sizeof *sorted);
@@ -76,7 +73,7 @@ static bool mark_if_distinct(column values, jampa_column_role role, jampa_column
         in_order = in_order && (row == 0 || sorted[row - 1] < sorted[row]);
     }
     if (!in_order) {
-        qsort(sorted, values.rows, sizeof *sorted, compare_numbers);
+        gsl_sort(sorted, 1, values.rows);
     }
     size_t row = 1;
     while (row < values.rows && sorted[row - 1] != sorted[row]) {
@@ -131,7 +128,8 @@ static bool judge_values(const jampa_table *table, const candidates *left, size_
     bool is_nameless = place == left->first && (!table->names || is_called(table, place, "0"));
     bool is_from_r = heading_at(table, place) == JAMPA_HEADING_R_ROW_NAMES && !left->has_y;
     bool is_small = table->rows < ROWS_TO_DOUBT;
-    if ((is_nameless || is_from_r) && counts_rows(values)) {
+    bool counts = counts_rows(values);
+    if ((is_nameless || is_from_r) && counts) {
         *role = JAMPA_COLUMN_INDEX;
         return true;
     }
@@ -141,7 +139,7 @@ static bool judge_values(const jampa_table *table, const candidates *left, size_
     /* Among many columns of counts, some are in order by chance. */
     bool is_outer = place == left->first || place == left->last;
     size_t run = ROWS_TO_TELL + (is_outer || is_from_r ? 0 : (size_t)ilogb((double)left->count));
-    if (counts_rows(values) || runs_like_index(values, run)) {
+    if (counts || runs_like_index(values, run)) {
         return mark_if_distinct(
             values, is_from_r && !is_small ? JAMPA_COLUMN_INDEX : JAMPA_COLUMN_DOUBTFUL, role);
     }

@@ -93,7 +93,7 @@ static jampa_status open_study(jp_study *study, jampa_call *call) {
     study->class_sizes = calloc(study->comparisons + 1, sizeof(size_t));
     study->margins = calloc(study->comparisons, sizeof *study->margins);
     study->weights = calloc(study->comparisons * data->columns, sizeof(double));
-    if (!study->class_sizes || !study->margins || !study->weights || !choose_designs(study)) {
+    if (!study->class_sizes || !study->margins || !study->weights) {
         return JAMPA_NO_MEMORY;
     }
     for (size_t row = 0; row < data->rows; row++) {
@@ -105,7 +105,7 @@ static jampa_status open_study(jp_study *study, jampa_call *call) {
                            "class %zu has no rows; number the classes from 0 without gaps", class);
         }
     }
-    return JAMPA_OK;
+    return choose_designs(study) ? JAMPA_OK : JAMPA_NO_MEMORY;
 }
 
 static void close_study(jp_study *study) {

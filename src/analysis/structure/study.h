@@ -17,8 +17,7 @@ typedef struct {
     size_t *class_sizes;
     size_t distinct_rows;
     jp_design design;
-    jp_design
-        together; /* blocks or copies, which the tests must also hold for; may have no units */
+    jp_design together; /* blocks or copies, which are tested too; may have no units */
     jampa_margin_result *margins;
     double *weights; /* comparisons × columns */
     jp_geometry geometry;
