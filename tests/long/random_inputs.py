@@ -18,12 +18,12 @@ from pathlib import Path
 os.environ["OPENBLAS_NUM_THREADS"] = "1"  # must come before NumPy
 
 import numpy as np
-from random_cases import data, theory, thermal
+from random_cases import data, theory, thermal, volumes
 from random_cases.trial import Refused, Trial
 
 ROOT = Path(__file__).resolve().parents[2]
-KINDS = theory.KINDS | thermal.KINDS | data.KINDS  # each with its share of the cases
-CASE_FILES = ("theory.py", "thermal.py", "data.py")
+KINDS = theory.KINDS | thermal.KINDS | volumes.KINDS | data.KINDS  # each with its share of cases
+CASE_FILES = ("theory.py", "thermal.py", "volumes.py", "data.py")
 
 
 def kind_of(number):

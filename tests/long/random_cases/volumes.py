@@ -1,0 +1,76 @@
+"""Random inputs to entropy, cavity and the algorithmic energy."""
+
+import math
+
+from .theory import both
+from .thermal import any_glass, beside, transitions_of
+from .trial import agree, ordered
+
+
+def any_constraint(trial):
+    half = trial.between(0.05, 3)
+    low = trial.between(-2, 1)
+    return trial.pick(
+        {"margin": trial.pick(trial.between(-8, 5), trial.between(-3, 0), -trial.sized(1e-3, 1))},
+        {"margin": trial.between(-3, 0)},
+        {
+            "activation": trial.pick("relu", "erf", "tanh", "square", "gelu"),
+            "margin": trial.between(-1, 1),
+        },
+        {
+            "mix": f"{trial.pick(0, 1, 1, 2)}:1,{trial.whole(2, 8)}:{trial.between(0.05, 1)}",
+            "margin": trial.between(-2, 1),
+        },
+        {"allow": trial.pick(f"{-half}:{half}", f"-inf:{-half},{half}:inf", f"{low}:{low + half}")},
+    )
+
+
+def volumes(trial):
+    given = any_constraint(trial)
+    end = trial.row("threshold", **given, ansatz="parisi", tolerance=1e-9)["alpha_c"]
+    alpha = end * trial.pick(trial.between(0.01, 0.99), 1 - trial.sized(1e-6, 0.5))
+    points = list(transitions_of(trial, given).values()) if trial.chance(0.15) else []
+    alpha = min(beside(trial, trial.pick(*points)), end * (1 - 1e-6)) if points else alpha
+    row = trial.row("entropy", **given, alpha=alpha)
+    tight = trial.row("entropy", **given, alpha=alpha, tolerance=1e-10)
+    assert -math.inf < row["entropy"] < 0
+    agree(row["entropy"], tight["entropy"], both(row, tight))
+    agree(row["overlap"], tight["overlap"], both(row, tight, key="overlap_error"))
+    few = trial.row("entropy", **given, alpha=alpha, steps=trial.pick(0, 1, 2))
+    ordered(row["entropy"], few["entropy"], both(few, row))
+    if trial.chance(0.1):
+        assert trial.row("entropy", **given, alpha=end * (1 + 1e-6))["entropy"] == -math.inf
+
+
+def algorithms(trial):
+    given, _ = any_glass(trial, trial.pick("ising", "ising", "spherical"))
+    row = trial.row("ground-state", **given, algorithmic=True)
+    tight = trial.row("ground-state", **given, algorithmic=True, tolerance=3e-8)
+    key, error = "algorithmic_energy", "algorithmic_error"
+    agree(row[key], tight[key], both(row, tight, key=error))
+    ordered(row["energy"], row[key], row["error"] + row[error])
+    if not row["overlap_gap"]:
+        agree(row["energy"], row[key], row["error"] + row[error])
+
+
+def cavities(trial):
+    given, size = any_glass(trial, "ising")
+    given |= trial.pick({}, {"algorithmic": True}, {"temperature": size * trial.sized(0.01, 2)})
+    given |= {
+        "q": [trial.pick(0, trial.between(0, 1)), 1 - trial.sized(1e-4, 1)],
+        "h": [0, *(size * trial.between(-9, 9) for _ in range(trial.pick(1, 20)))],
+    }
+    for row, tight in zip(
+        trial.rows("cavity", **given), trial.rows("cavity", **given, tolerance=1e-12), strict=True
+    ):
+        assert abs(row["phi_h"]) <= 1 + 1e-9
+        assert row["phi_hh"] >= 0
+        for key, error in (("phi", "error"), ("phi_h", "phi_h_error"), ("phi_hh", "phi_hh_error")):
+            agree(row[key], tight[key], both(row, tight, key=error))
+
+
+KINDS = {
+    volumes: 3,
+    algorithms: 2,
+    cavities: 0.5,
+}
