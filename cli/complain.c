@@ -3,6 +3,7 @@
 #include <limits.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 static char first[2 * PATH_MAX];
 
@@ -18,4 +19,12 @@ jampa_status complain(jampa_status status, const char *format, ...) {
 
 const char *complaint(void) {
     return first[0] ? first : NULL;
+}
+
+void *or_exit(void *allocated) {
+    if (!allocated) {
+        (void)fputs("jampa: out of memory\n", stderr);
+        exit(EXIT_FAILURE);
+    }
+    return allocated;
 }

@@ -12,10 +12,8 @@ jampa_status complain(jampa_status status, const char *format, ...)
 /* Null if there is none. */
 const char *complaint(void);
 
-static inline jampa_status out_of_memory(void) {
-    (void)complain(JAMPA_NO_MEMORY, "out of memory");
-    return JAMPA_NO_MEMORY;
-}
+/* For the small allocations before the work begins, when there is nothing yet to save. */
+void *or_exit(void *allocated);
 
 static inline bool has_result(jampa_status status) {
     return status <= JAMPA_INACCURATE;

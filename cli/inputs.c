@@ -4,161 +4,120 @@
 #include "read/read.h"
 
 #include <limits.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 typedef struct {
     invocation *run;
-    char *path;
-    bool lost;
+    const char *path;
 } collector;
-
-static bool says(const invocation *run, const char *option, const char *word) {
-    const char *text = argument_text(run, option);
-    return text && strcmp(text, word) == 0;
-}
 
 /* The options about a table's lines are for the file of the features alone. */
 static jampa_status open_file(const jampa_loader *loader, const char *path, jampa_source **source,
                               jampa_call *call) {
     const invocation *run = loader->user;
-    read_settings settings = {.is_list = loader->is_list};
-    if (run && loader->is_main) {
-        const char *skip = argument_text(run, "skip");
-        settings.header = says(run, "header", "yes")  ? HEADER_YES
-                          : says(run, "header", "no") ? HEADER_NO
-                                                      : HEADER_AUTO;
-        settings.skip = skip ? (size_t)fmin(fmax(strtod(skip, NULL), 0), INT_MAX) : 0;
-        settings.sheet = argument_text(run, "sheet");
+    read_settings settings = {.is_list = loader->is_list,
+                              .decimal_mark = (char)argument_number(run, "decimal", 0)};
+    if (loader->is_main && argument_text(run, "header")) {
+        settings.header = argument_number(run, "header", 0) != 0 ? HEADER_YES : HEADER_NO;
     }
-    if (run && argument_text(run, "decimal")) {
-        settings.decimal_mark = says(run, "decimal", "comma") ? ',' : '.';
+    if (loader->is_main) {
+        settings.skip = (size_t)argument_number(run, "skip", 0);
+        settings.sheet = argument_text(run, "sheet");
     }
     return read_source(path, settings, source, call);
 }
 
-static jampa_loader loader_of(const invocation *run) {
-    return (jampa_loader){.open = open_file, .user = (void *)run};
-}
-
 static void add_input(const char *array, void *user) {
-    collector *into = user;
+    const collector *into = user;
     invocation *run = into->run;
-    input *grown = realloc(run->inputs, (run->request.input_count + 1) * sizeof *grown);
-    if (grown) {
-        run->inputs = grown;
-        grown += run->request.input_count++;
-        *grown = (input){into->path, array ? strdup(array) : NULL};
-    }
-    into->lost |= !grown || (array && !grown->array);
+    size_t index = run->request.input_count++;
+    run->inputs = or_exit(realloc(run->inputs, (index + 1) * sizeof *run->inputs));
+    run->inputs[index] = (input){into->path, array ? or_exit(strdup(array)) : NULL};
 }
 
-static jampa_status add_file(const char *layers, collector *into) {
-    bool every = layers && strcmp(layers, "all") == 0;
-    const invocation *run = into->run;
-    jampa_loader loader = loader_of(run);
-    jampa_dataset_options taken = {argument_text(run, "labels"), argument_text(run, "groups"),
-                                   .confounds = argument_text(run, "confounds")};
-    jampa_call call = {0};
-    jampa_status status =
-        every ? jampa_list_layers(&loader, into->path, &taken, add_input, into, &call) : JAMPA_OK;
-    if (status) {
-        return complain(status, "%s", call.message);
+/* `arrays` is what --layers says, or null. */
+static jampa_status add_file(const char *arrays, collector *into, jampa_call *call) {
+    invocation *run = into->run;
+    if (arrays && strcmp(arrays, "all") == 0) {
+        jampa_dataset_options taken = {argument_text(run, "labels"), argument_text(run, "groups"),
+                                       .confounds = argument_text(run, "confounds")};
+        return jampa_list_layers(&run->loader, into->path, &taken, add_input, into, call);
     }
-    char *copy = layers && !every ? strdup(layers) : NULL;
-    for (char *rest = copy; rest;) {
+    char *copy = arrays ? or_exit(strdup(arrays)) : NULL, *rest = copy;
+    do {
         add_input(strsep(&rest, ","), into);
-    }
-    if (!layers) {
-        add_input(NULL, into);
-    }
-    into->lost |= layers && !every && !copy;
+    } while (rest);
     free(copy);
-    return into->lost ? out_of_memory() : JAMPA_OK;
+    return JAMPA_OK;
 }
 
-static jampa_status name_inputs(invocation *run) {
-    char **names = calloc(run->request.input_count + 1, sizeof *names);
-    run->request.input_names = (const char *const *)names;
-    for (size_t i = 0; names && i < run->request.input_count; i++) {
+static void name_inputs(invocation *run) {
+    const char **names = or_exit(calloc(run->request.input_count + 1, sizeof *names));
+    for (size_t i = 0; i < run->request.input_count; i++) {
         const input *each = &run->inputs[i];
-        bool has_path = !each->array || run->file_count > 1;
-        if (!(names[i] = joined(has_path ? each->path : "", has_path && each->array ? ":" : "",
-                                each->array ? each->array : ""))) {
-            return out_of_memory();
-        }
+        names[i] = !each->array          ? each->path
+                   : run->file_count > 1 ? or_exit(joined(each->path, ":", each->array))
+                                         : each->array;
     }
-    return names ? JAMPA_OK : out_of_memory();
+    run->request.input_names = names;
 }
 
-/* The i-th item of a list that has one for each input, or else a copy of the whole. */
-static char *own_item(const char *list, size_t index, size_t count) {
+/* The i-th item of a list that has one for each input, copied into `item`; or else the whole. */
+static const char *own_item(const char *list, size_t index, size_t count, char item[PATH_MAX]) {
     const char *start = list;
     size_t items = 1;
-    for (const char *comma = list; (comma = strchr(comma, ',')); comma++) {
+    for (const char *comma = list; comma && (comma = strchr(comma, ',')); comma++) {
         start = items++ == index ? comma + 1 : start;
     }
-    return items == count && count > 1 && access(list, F_OK) != 0
-               ? strndup(start, strcspn(start, ","))
-               : strdup(list);
+    if (items != count || count == 1 || access(list, F_OK) == 0) {
+        return list;
+    }
+    (void)snprintf(item, PATH_MAX, "%.*s", (int)strcspn(start, ","), start);
+    return item;
 }
 
 static jampa_status load(const jampa_request *request, size_t index,
                          const jampa_dataset_options *options, jampa_dataset *data,
                          jampa_call *call) {
     const invocation *run = (const invocation *)request;
+    char labels[PATH_MAX], groups[PATH_MAX];
     jampa_dataset_options own = *options;
-    char *labels = own.labels ? own_item(own.labels, index, request->input_count) : NULL;
-    char *groups = own.groups ? own_item(own.groups, index, request->input_count) : NULL;
-    jampa_status status =
-        !labels != !own.labels || !groups != !own.groups ? JAMPA_NO_MEMORY : JAMPA_OK;
-    own.labels = labels;
-    own.groups = groups;
+    own.labels = own_item(own.labels, index, request->input_count, labels);
+    own.groups = own_item(own.groups, index, request->input_count, groups);
     own.layer = run->inputs[index].array;
-    jampa_loader loader = loader_of(run);
-    status =
-        status ? status : jampa_dataset_open(&loader, run->inputs[index].path, &own, data, call);
-    free(labels);
-    free(groups);
-    return status;
+    return jampa_dataset_open(&run->loader, run->inputs[index].path, &own, data, call);
 }
 
 /* A file whose name looks like a list is reached as ./NAME. */
-static jampa_status read_list(const jampa_option *option, jampa_argument *argument) {
+static jampa_status read_list(invocation *run, size_t index, jampa_call *call) {
+    const jampa_option *option = run->options.at[index];
+    jampa_argument *argument = &run->request.arguments[index];
     const char *text = argument->text;
     if (option->kind != JAMPA_OPTION_LIST || !option->reads_file || !text ||
         (text[strspn(text, "0123456789+-.eE,: ")] == '\0' && strcmp(text, "-") != 0)) {
         return JAMPA_OK;
     }
-    jampa_loader loader = loader_of(NULL);
-    jampa_call call = {0};
     jampa_status status =
-        jampa_number_list(&loader, text, (double **)&argument->values, &argument->count, &call);
-    return status ? complain(status, "--%s: %s", option->name, call.message) : JAMPA_OK;
+        jampa_number_list(&run->loader, text, (double **)&argument->values, &argument->count, call);
+    return status ? complain(status, "--%s: %s", option->name, call->message) : JAMPA_OK;
 }
 
-jampa_status prepare_inputs(invocation *run) {
-    jampa_status status = JAMPA_OK;
-    const jampa_option *option = NULL;
-    for (size_t i = 0; !status && (option = jampa_option_at(run->request.command, i)); i++) {
-        status = read_list(option, &run->request.arguments[i]);
-    }
-    const char *layers = argument_text(run, "layers");
-    for (size_t i = 0; i < run->file_count && status == JAMPA_OK; i++) {
-        status = add_file(layers, &(collector){run, run->files[i]});
-    }
+jampa_status prepare_inputs(invocation *run, jampa_call *call) {
+    run->loader = (jampa_loader){.open = open_file, .user = run};
     run->request.load = load;
     run->request.unload = jampa_dataset_free;
-    return status || (run->request.input_count < 2 && !layers) ? status : name_inputs(run);
-}
-
-void free_inputs(invocation *run) {
-    for (size_t i = 0; i < run->request.input_count; i++) {
-        free(run->inputs[i].array);
-        free(run->request.input_names ? (char *)run->request.input_names[i] : NULL);
+    jampa_status status = JAMPA_OK;
+    for (size_t i = 0; run->options.at[i] && status == JAMPA_OK; i++) {
+        status = read_list(run, i, call);
     }
-    free((void *)run->request.input_names);
-    free(run->inputs);
+    const char *arrays = argument_text(run, "layers");
+    for (size_t i = 0; i < run->file_count && status == JAMPA_OK; i++) {
+        status = add_file(arrays, &(collector){run, run->files[i]}, call);
+    }
+    if (arrays || run->file_count > 1) {
+        name_inputs(run);
+    }
+    return status;
 }

@@ -8,10 +8,6 @@ enum { GRACE_SECONDS = 3 };
 
 static volatile sig_atomic_t caught, pipe_closed;
 
-bool is_interrupted(void) {
-    return caught != 0;
-}
-
 int stopping_signal(void) {
     return caught ? caught : pipe_closed ? SIGPIPE : 0;
 }
@@ -46,4 +42,14 @@ void catch_interrupts(void) {
     /* These two then show as failed writes. */
     (void)signal(SIGPIPE, SIG_IGN);
     (void)signal(SIGXFSZ, SIG_IGN);
+}
+
+bool carry_on(double fraction, void *unused) {
+    (void)fraction, (void)unused;
+    static bool has_begun;
+    if (!has_begun) { /* from here on there may be rows worth saving */
+        has_begun = true;
+        catch_interrupts();
+    }
+    return !caught;
 }

@@ -6,7 +6,8 @@
 
 /* From here on a signal to stop only cancels the work, so that finished rows can be saved. */
 void catch_interrupts(void);
-bool is_interrupted(void);
+/* A jampa_progress. False after Ctrl-C. */
+bool carry_on(double fraction, void *unused);
 void note_closed_pipe(void);
 
 /* The signal that stopped the run, or 0. */

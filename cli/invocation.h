@@ -1,4 +1,5 @@
-/* One command line: the request that it makes of the library, and where the report goes. */
+/* One command line: the request that it makes of the library, and where the report goes. It lasts
+ * as long as the process, so nothing in it is freed. */
 #ifndef CLI_INVOCATION_H
 #define CLI_INVOCATION_H
 
@@ -6,40 +7,43 @@
 #include "output/table.h"
 #include "plot/gnuplot.h"
 
-/* The options that the program adds to a command's own. */
-typedef enum { FORMAT, OUTPUT, PLOT, SHOW, HELP, ADDED_OPTIONS } added_option;
+typedef struct {
+    const jampa_option *at[JAMPA_MAX_OPTIONS + 1]; /* ends with null */
+} option_list;
 
 typedef struct {
-    char *path;
-    char *array; /* null for what --features says */
+    const char *path;
+    const char *array; /* null for what --features says */
 } input;
 
 typedef struct {
     jampa_request request; /* first, so that a callback can find the rest */
-    char *added[ADDED_OPTIONS];
+    option_list options;   /* in the order of the request's arguments */
+    const char *rows_path, *plot_path;
     table_format format;
-    char **files;
+    const char **files;
     size_t file_count;
     input *inputs;
+    jampa_loader loader;
     table table;
     gnuplot drawer;
 } invocation;
 
 /* arguments.c */
 
-/* The command's own options, then the added ones that apply to it. Null past the last. */
-const jampa_option *command_option(const jampa_command *command, size_t index);
+/* The command's own options, then those that the program adds. Idle ones are in no help. */
+option_list options_of(const jampa_command *command, bool with_idle);
 /* The library's commands, then `manual`. Null past the last. */
 const jampa_command *command_at(size_t index);
 
 jampa_status read_arguments(invocation *run, int count, const char **words);
-void free_arguments(invocation *run);
 /* As given, or the default, or null. */
 const char *argument_text(const invocation *run, const char *name);
+/* Of an option that takes a single number or word. */
+double argument_number(const invocation *run, const char *name, double otherwise);
 
 /* inputs.c: the data files, or the arrays that --layers names, and lists of numbers in files. */
-jampa_status prepare_inputs(invocation *run);
-void free_inputs(invocation *run);
+jampa_status prepare_inputs(invocation *run, jampa_call *call);
 
 /* outputs.c */
 

@@ -1,8 +1,7 @@
 /* Picks the command, runs it, and turns its status into one line and an exit code. */
 #include "interrupts.h"
 #include "invocation.h"
-#include "manual/help.h"
-#include "manual/pages.h"
+#include "manual/manual.h"
 #include "output/safe_file.h"
 #include "output/text.h"
 #include "progress.h"
@@ -32,9 +31,9 @@ static jampa_status find_command(const char *name, const jampa_command **found) 
 static jampa_status describe(const char *name) {
     const jampa_command *found = NULL;
     jampa_status status = name ? find_command(name, &found) : JAMPA_OK;
-    if (found && ranks_is_writer()) {
+    if (found) {
         write_help(found);
-    } else if (!name && ranks_is_writer()) {
+    } else if (!name) {
         write_overview();
     }
     return status;
@@ -42,14 +41,16 @@ static jampa_status describe(const char *name) {
 
 static jampa_status execute(invocation *run) {
     if (run->request.command == &manual_command) {
-        return ranks_is_writer() ? write_manual(argument_text(run, "for")) : JAMPA_OK;
+        write_manual(run);
+        return JAMPA_OK;
     }
-    jampa_call call = {.progress = progress_report};
+    jampa_call call = {.progress = carry_on};
     jampa_report *report = NULL;
-    progress_start(run->request.command->name, argument_text(run, "quiet") || !ranks_is_writer());
+    run->request.take_note = ranks_is_writer() ? progress_note : NULL;
+    run->request.take_progress = ranks_is_writer() ? progress_show : NULL;
     run->request.compute = ranks_compute;
     jampa_status status = prepare_outputs(run);
-    status = status ? status : prepare_inputs(run);
+    status = status ? status : prepare_inputs(run, &call);
     status = status ? status : jampa_run_command(&run->request, &report, &call);
     progress_clear();
     progress_release_notes(has_result(status));
@@ -58,7 +59,6 @@ static jampa_status execute(invocation *run) {
     }
     status = finish_outputs(run, report, status);
     jampa_report_free(report);
-    free_inputs(run);
     return status ? complain(status, "%s", call.message) : status;
 }
 
@@ -70,19 +70,13 @@ static jampa_status dispatch(int count, const char **words) {
         return describe(words[1]);
     }
     if (is(words[0], "--version")) {
-        if (ranks_is_writer()) {
-            (void)printf("jampa %s\n", jampa_version());
-        }
+        (void)printf("jampa %s\n", jampa_version());
         return JAMPA_OK;
     }
-    invocation run = {0};
+    static invocation run;
     jampa_status status = find_command(words[0], &run.request.command);
     status = status ? status : read_arguments(&run, count, words);
-    if (status == JAMPA_OK) {
-        status = run.added[HELP] ? describe(words[0]) : execute(&run);
-    }
-    free_arguments(&run);
-    return status;
+    return status ? status : argument_text(&run, "help") ? describe(words[0]) : execute(&run);
 }
 
 static void explain(void) {

@@ -31,7 +31,7 @@ static bool is_mentioned(const char *path, const char *text) {
 }
 
 static jampa_status check_output(const invocation *run, const char *name, const char *path) {
-    bool used = same_file(path, run->added[OUTPUT]) || same_file(path, run->added[PLOT]);
+    bool used = same_file(path, run->rows_path) || same_file(path, run->plot_path);
     for (size_t i = 0; i < run->file_count; i++) {
         used |= same_file(path, run->files[i]);
     }
@@ -81,8 +81,7 @@ static const jampa_sheet *sheet_called(const jampa_sheet *sheet, const char *nam
 }
 
 static jampa_status open_table(invocation *run) {
-    return run->table.file.stream ? JAMPA_OK
-                                  : table_open(&run->table, run->added[OUTPUT], run->format);
+    return run->table.file.stream ? JAMPA_OK : table_open(&run->table, run->rows_path, run->format);
 }
 
 static jampa_status take_rows(const jampa_request *request, const jampa_sheet *sheet, size_t first,
@@ -94,24 +93,15 @@ static jampa_status take_rows(const jampa_request *request, const jampa_sheet *s
     }
     jampa_status status = open_table(run);
     status = status ? status : table_write(&run->table, sheet, first, more_to_come);
-    bool plot_still_wanted = run->added[PLOT] && run->table.failure == EPIPE;
+    bool plot_still_wanted = run->plot_path && run->table.failure == EPIPE;
     return plot_still_wanted ? JAMPA_OK : status;
 }
 
-static void take_note(const jampa_request *request, const char *line) {
-    char *shown = legible(line, true);
-    if (shown && !argument_text((const invocation *)request, "quiet") && ranks_is_writer()) {
-        progress_note(shown);
-    }
-    free(shown);
-}
-
 jampa_status prepare_outputs(invocation *run) {
-    const char *rows = run->added[OUTPUT], *plot = run->added[PLOT];
+    const char *rows = run->rows_path, *plot = run->plot_path;
     run->request.take_rows = take_rows;
-    run->request.take_note = take_note;
     run->request.drawing = plot ? JAMPA_WILL_DRAW : JAMPA_DRAWS_NOT;
-    run->request.show = run->added[SHOW];
+    run->request.show = argument_text(run, "show");
     if (!ranks_is_writer()) {
         return ranks_agree(JAMPA_OK);
     }
@@ -161,9 +151,9 @@ static jampa_status fill_folder(invocation *run, jampa_report *report, const cha
 }
 
 static jampa_status save_files(invocation *run, jampa_report *report) {
-    const char *plot = run->added[PLOT];
+    const char *plot = run->plot_path;
     jampa_status status =
-        plot ? save_figure(&run->drawer, report, run->added[SHOW], plot) : JAMPA_OK;
+        plot ? save_figure(&run->drawer, report, run->request.show, plot) : JAMPA_OK;
     for (const jampa_option *const *each = run->request.command->options; *each; each++) {
         const char *path = argument_text(run, (*each)->name);
         const jampa_sheet *sheet = sheet_called(report->sheets, (*each)->name);

@@ -1,14 +1,11 @@
-/* The progress line. */
+/* The progress line and the notes, on standard error. */
 #ifndef CLI_PROGRESS_H
 #define CLI_PROGRESS_H
 
-#include <jampa/common.h>
+#include <jampa/command.h>
 
-/* Progress shows on a terminal only, once the work passes a second. */
-void progress_start(const char *title, bool quiet);
-
-/* A jampa_progress. False after Ctrl-C. */
-bool progress_report(double fraction, void *unused);
+/* A request's take_progress. The line shows on a terminal only. */
+bool progress_show(const jampa_request *request, const char *line);
 
 /* Call before writing to the terminal. */
 void progress_clear(void);

@@ -5,21 +5,20 @@ if(NOT Python_FOUND)
                       "  sudo apt install python3-dev\n")
 endif()
 
-set(header_folders ${PROJECT_SOURCE_DIR}/include )
-file(GLOB headers CONFIGURE_DEPENDS ../include/jampa/*.h native/*.h */*.py)
+set(header_folder ${PROJECT_SOURCE_DIR}/include)
+file(GLOB headers CONFIGURE_DEPENDS ../include/jampa/*.h */*.py)
 add_custom_command(
   OUTPUT native.c DEPENDS native/generate.py ${headers} VERBATIM
   COMMAND Python::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/native/generate.py native.c
-          ${CMAKE_C_COMPILER} ${header_folders})
+          ${CMAKE_C_COMPILER} ${header_folder})
 set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/native.c PROPERTIES COMPILE_OPTIONS "-w;-O1")
 
 # cffi keeps to the stable ABI, so one build serves every Python from 3.10 on.
-Python_add_library(jampa_python MODULE native.c native/watch.c
-                   $<TARGET_OBJECTS:jampa_objects>)
+Python_add_library(jampa_python MODULE native.c $<TARGET_OBJECTS:jampa_objects>)
 set_target_properties(jampa_python PROPERTIES OUTPUT_NAME _native SUFFIX .abi3.so
                                               LIBRARY_OUTPUT_DIRECTORY jampa)
 target_compile_definitions(jampa_python PRIVATE Py_LIMITED_API=0x030A0000)
-target_include_directories(jampa_python PRIVATE native ${header_folders})
+target_include_directories(jampa_python PRIVATE ${header_folder})
 
 list(TRANSFORM library_dependencies PREPEND dep:: OUTPUT_VARIABLE links)
 target_link_libraries(jampa_python PRIVATE ${links} private::blas)

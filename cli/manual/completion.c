@@ -1,19 +1,18 @@
-#include "manual/help.h"
-#include "manual/pages.h"
+#include "manual/manual.h"
 
 #include <string.h>
 
 static void write_bash_case(const jampa_command *declared) {
-    const jampa_option *each = NULL;
-    for (size_t i = 0; (each = command_option(declared, i)); i++) {
-        if (each->kind != JAMPA_OPTION_FLAG) {
-            (void)printf("    %s:--%s:*) words='%s' ;;\n", declared->name, each->name,
-                         option_words(each, " ").text);
+    option_list options = options_of(declared, false);
+    for (const jampa_option **each = options.at; *each; each++) {
+        if ((*each)->kind != JAMPA_OPTION_FLAG) {
+            (void)printf("    %s:--%s:*) words='%s' ;;\n", declared->name, (*each)->name,
+                         option_words(*each, " ").text);
         }
     }
     (void)printf("    %s:*:%s*) words='", declared->name, declared->inputs ? "-" : "");
-    for (size_t i = 0; (each = command_option(declared, i)); i++) {
-        (void)printf(" --%s", each->name);
+    for (const jampa_option **each = options.at; *each; each++) {
+        (void)printf(" --%s", (*each)->name);
     }
     (void)puts("' ;;");
 }
@@ -50,17 +49,17 @@ static void write_zsh_text(const char *text) {
 }
 
 static void write_zsh_case(const jampa_command *declared) {
-    const jampa_option *each = NULL;
+    option_list options = options_of(declared, false);
     (void)printf("%s) _arguments", declared->name);
-    for (size_t i = 0; (each = command_option(declared, i)); i++) {
-        (void)printf(" \\\n    '--%s[", each->name);
-        write_zsh_text(option_meaning(each).text);
-        if (each->words) {
-            (void)printf("]:value:(%s)'", option_words(each, " ").text);
-        } else if (each->kind == JAMPA_OPTION_FLAG) {
+    for (const jampa_option **each = options.at; *each; each++) {
+        (void)printf(" \\\n    '--%s[", (*each)->name);
+        write_zsh_text(option_meaning(*each).text);
+        if ((*each)->words) {
+            (void)printf("]:value:(%s)'", option_words(*each, " ").text);
+        } else if ((*each)->kind == JAMPA_OPTION_FLAG) {
             (void)fputs("]'", stdout);
         } else {
-            (void)fputs(each->kind < JAMPA_OPTION_NUMBERS ? "]:value:_files'" : "]:number: '",
+            (void)fputs((*each)->kind < JAMPA_OPTION_NUMBERS ? "]:value:_files'" : "]:number: '",
                         stdout);
         }
     }

@@ -1,4 +1,4 @@
-#include "manual/help.h"
+#include "manual/manual.h"
 
 #include "output/text.h"
 
@@ -81,9 +81,9 @@ static bool repeats_columns(const jampa_command *declared, const jampa_layout *c
 void write_reference(const jampa_command *declared, heading_writer *heading, entry_writer *entry) {
     enum { INDENT = 26, EXAMPLE_INDENT = 6 };
     heading("Options");
-    const jampa_option *each = NULL;
-    for (size_t i = 0; (each = command_option(declared, i)); i++) {
-        entry(option_usage(each).text, option_meaning(each).text, INDENT);
+    option_list options = options_of(declared, false);
+    for (const jampa_option **each = options.at; *each; each++) {
+        entry(option_usage(*each).text, option_meaning(*each).text, INDENT);
     }
     for (const jampa_layout *const *shape = declared->layouts; shape && *shape; shape++) {
         if (!repeats_columns(declared, shape)) {

@@ -1,7 +1,4 @@
-#include "manual/help.h"
-#include "manual/pages.h"
-
-#include <string.h>
+#include "manual/manual.h"
 
 /* A line of text, after a request such as ".TP". */
 static void write_line(const char *request, const char *text) {
@@ -47,20 +44,15 @@ static void write_man_page(void) {
                "M. Winer and A. Herderschee, A Jammed Parisi Ansatz, arXiv:2503.11761.");
 }
 
-jampa_status write_manual(const char *reader) {
+void write_manual(const invocation *run) {
     void (*const writers[])(void) = {write_man_page, write_bash_completion, write_zsh_completion};
-    for (const jampa_word *each = manual_command.options[0]->words; each->text; each++) {
-        if (strcmp(each->text, reader) == 0) {
-            writers[each->value]();
-            return JAMPA_OK;
-        }
-    }
-    return complain(JAMPA_BAD_INPUT, "--for cannot be '%.60s': give man or bash or zsh", reader);
+    writers[(int)argument_number(run, "for", 0)]();
 }
 
 static const jampa_option reader_option = {
     .name = "for",
     .kind = JAMPA_OPTION_WORDS,
+    .single = true,
     .words = (const jampa_word[]){{"man", 0}, {"bash", 1}, {"zsh", 2}, {0}},
     .fallback = "man",
     .help = "the program that will read it"};

@@ -1,4 +1,6 @@
-#include "plot/fonts.h"
+/* Which characters the installed fonts have. For one that they lack, gnuplot's PNG and PDF
+ * terminals paint a placeholder the size of the whole picture. */
+#include "plot/gnuplot.h"
 
 #include <limits.h>
 #include <stdio.h>

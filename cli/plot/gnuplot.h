@@ -25,4 +25,8 @@ void gnuplot_stop(gnuplot *drawer);
 void write_script(FILE *stream, const jampa_figure *figure, const char *path);
 bool is_picture(const char *path);
 
+/* fonts.c, for a code beyond ASCII. Also true where fontconfig's fc-list cannot be asked. Not for
+ * several threads at once. */
+bool some_font_has(int32_t code);
+
 #endif

@@ -1,6 +1,5 @@
 /* A figure as gnuplot commands. */
 #include "output/text.h"
-#include "plot/fonts.h"
 #include "plot/gnuplot.h"
 
 #include <jampa/command.h>

@@ -4,7 +4,7 @@
 #include "ranks/ranks.h"
 
 #include <mpi.h>
-#include <stdlib.h>
+#include <stdio.h>
 #include <string.h>
 #include <time.h>
 
@@ -40,6 +40,9 @@ void ranks_start(void) {
     MPI_Comm_rank(MPI_COMM_WORLD, &team.rank);
     MPI_Comm_size(MPI_COMM_WORLD, &team.size);
     team.sum = sum;
+    if (team.rank != WRITER) {
+        (void)!freopen("/dev/null", "w", stdout);
+    }
 }
 
 static int worst_vote(int vote) {

@@ -8,7 +8,8 @@
 void ranks_start(void);
 void ranks_finish(void);
 
-/* True in the one process that writes rows, plots and messages. */
+/* True in the one process that writes rows, plots and messages. The others have no standard output.
+ */
 bool ranks_is_writer(void);
 
 /* The worst of every process's status. All of them must call it. */

@@ -187,6 +187,9 @@ typedef struct jampa_report {
     const char *notes;     /* lines about the run, likewise */
 } jampa_report;
 
+/* An unset cell if no column has that key. */
+JAMPA_API jampa_cell jampa_cell_at(const jampa_sheet *sheet, size_t row, const char *key);
+
 typedef struct jampa_numeral {
     char text[72];
 } jampa_numeral;
@@ -248,7 +251,10 @@ struct jampa_request {
      * and they are then dropped unless a figure needs them. */
     jampa_status (*take_rows)(const jampa_request *request, const jampa_sheet *sheet, size_t first,
                               bool more_to_come);
-    void (*take_note)(const jampa_request *request, const char *line);
+    void (*take_note)(const char *line);
+    /* Called some ten times a second; false cancels the run. The line is a progress bar once the
+     * run has passed a second, unless it is quiet, and is otherwise empty. */
+    bool (*take_progress)(const jampa_request *request, const char *line);
     jampa_status (*compute)(const jampa_batch *batch, jampa_call *call);
     void *user;
 };

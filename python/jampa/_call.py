@@ -21,17 +21,16 @@ _ERRORS: dict[int, type[BaseException]] = {
     lib.JAMPA_FAILED: RuntimeError,
 }
 
-_FIRST_REPORT_SECONDS = 1.0
-_ENOUGH_TO_FORECAST = 0.02
-_BAR_WIDTH = 30
 _LINE_WIDTH = 72
+_REPORT, _CALL = ffi.typeof("jampa_report **"), ffi.typeof("jampa_call *")
 
-# An exception cannot pass through C, so it waits here until the call has returned.
-_interruption = threading.local()
+# An exception cannot pass through C, so it waits here until the call has returned, as does a
+# progress line that has yet to be cleared.
+_pending = threading.local()
 
 
 def keep_exception(_kind: object, error: BaseException, _traceback: object) -> None:
-    _interruption.error = error
+    _pending.error = error
 
 
 def _is_watched() -> bool:
@@ -46,27 +45,23 @@ def _draw(line: str) -> None:
     print(f"\r{line:<{_LINE_WIDTH}}", end="" if line else "\r", file=sys.stderr, flush=True)
 
 
-def on_progress(watch: Any, fraction: float, seconds: float) -> bool:
+def take_progress(_request: Any, line: Any) -> bool:
     """Running any Python here is what lets a signal handler raise, and so cancel the call."""
-    if seconds >= _FIRST_REPORT_SECONDS and not watch.quiet and _is_watched():
-        done = min(max(fraction, 0.0), 1.0)
-        line = f"jampa [{'=' * int(done * _BAR_WIDTH):<{_BAR_WIDTH}}] {done:4.0%}  {seconds:.0f} s"
-        if done > _ENOUGH_TO_FORECAST:
-            line += f", about {seconds * (1 - done) / done + 0.5:.0f} s left"
-        watch.on_screen = True
-        _draw(line)
+    if text_of(line) and _is_watched():
+        _pending.line = True
+        _draw(f"jampa {text_of(line)}")
     return True
 
 
-ffi.def_extern(error=False, onerror=keep_exception)(on_progress)
+ffi.def_extern(error=False, onerror=keep_exception)(take_progress)
 
 
 def warn(message: str, category: type[Warning]) -> None:
     """Warns at the user's line, however deep in the package we are."""
-    level, frame = 1, sys._getframe()
+    outwards, frame = 1, sys._getframe()
     while frame.f_back and frame.f_code.co_filename.startswith(os.path.dirname(__file__) + os.sep):
-        level, frame = level + 1, frame.f_back
-    warnings.warn(message, category, stacklevel=level)
+        outwards, frame = outwards + 1, frame.f_back
+    warnings.warn(message, category, stacklevel=outwards)
 
 
 def text_of(characters: Any) -> str:
@@ -94,14 +89,15 @@ def check(status: int, call: Any) -> None:
         raise _ERRORS[status](in_keywords(text_of(call.message)))
 
 
-def run_watched(watch: Any, command: Any) -> tuple[int, Any]:
-    """The status and the report. It runs without the GIL."""
+def run_request(request: Any) -> tuple[int, Any, Any]:
+    """The status, the call and the report. It runs without the GIL."""
+    found, call, pending = ffi.new(_REPORT), ffi.new(_CALL), vars(_pending)
     try:
-        status = lib.watch_run(watch, command, lib.on_progress)
+        status = lib.jampa_run_command(request, found, call)
     finally:
-        report = ffi.gc(watch.report, lib.jampa_report_free)
-        if watch.on_screen:
+        report = ffi.gc(found[0], lib.jampa_report_free)
+        if pending and pending.pop("line", False):
             _draw("")
-    if (status or not watch.listener) and "error" in vars(_interruption):
-        raise vars(_interruption).pop("error")
-    return status, report
+    if status and "error" in pending:
+        raise pending.pop("error")
+    return status, call, report

@@ -8,19 +8,21 @@ from typing import Any
 import numpy as np
 
 from jampa._arguments import Function, Option, broadcast, pointer
-from jampa._call import check, run_watched
+from jampa._call import check, run_request
 from jampa._dataset import Inputs
 from jampa._native import ffi, lib
 from jampa._program import write_folder
 from jampa._result import Result
 
-_WATCH = ffi.typeof("watch *")
+_REQUEST = ffi.typeof("jampa_request *")
+_USUAL = {"is_broadcast": True, "drawing": lib.JAMPA_MAY_DRAW, "take_progress": lib.take_progress}
 
 
 class Command:
     def __init__(self, index: int, defaults: tuple[Any, ...], classes: list[type[Result]]) -> None:
         """`classes` has one for each of its layouts."""
         self.declared = lib.jampa_command_at(index)
+        self.blank = ffi.new(_REQUEST, _USUAL | {"command": self.declared})[0]
         self.defaults = defaults
         self.classes = {self.declared.layouts[i]: each for i, each in enumerate(classes)}
 
@@ -33,18 +35,17 @@ class Command:
         kinds = [option.kind for option in self.options]
         return kinds.index(lib.JAMPA_OPTION_FOLDER) if lib.JAMPA_OPTION_FOLDER in kinds else None
 
-    def run(self, values: tuple[Any, ...], quiet: bool, *data: Any) -> Any:
+    def run(self, values: tuple[Any, ...], *data: Any) -> Any:
         """`values` has one for each option, and `data` is X and y."""
         if self.folder is None:
-            return self._run(values, quiet, data)
+            return self._run(values, data)
         named = {option.name: value for option, value in zip(self.options, values, strict=True)}
         named[self.options[self.folder].name] = os.fspath(values[self.folder])
         with write_folder(self.declared, named):
-            return self._run(tuple(named.values()), quiet, data)
+            return self._run(tuple(named.values()), data)
 
-    def _run(self, values: tuple[Any, ...], quiet: bool, data: tuple[Any, ...]) -> Result:
-        watch = ffi.new(_WATCH)
-        request, defaults = watch.request, self.defaults
+    def _run(self, values: tuple[Any, ...], data: tuple[Any, ...]) -> Result:
+        request, defaults = ffi.new(_REQUEST, self.blank), self.defaults
         alive: list[Any] = []
         shapes = {}
         for index, value in enumerate(values):
@@ -59,14 +60,12 @@ class Command:
         shape = self._broadcast(shapes, request, alive) if shapes else ()
         request.rows = math.prod(shape)
         inputs = Inputs(request, data[0], data[1], self._data_options(values)) if data else None
-        if quiet:
-            watch.quiet = True
-        status, report = run_watched(watch, self.declared)
+        status, call, report = run_request(request)
         for each in alive:
             if type(each) is Function and each.error:
                 raise each.error
         if status:
-            check(status, watch.call)
+            check(status, call)
         return self.classes[report.layout](report, shape, inputs.described() if inputs else {})
 
     def _data_options(self, values: tuple[Any, ...]) -> dict[str, Any]:

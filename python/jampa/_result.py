@@ -119,10 +119,12 @@ class Result:
         def __getattr__(self, name: str) -> Any:
             if name.startswith("_"):
                 raise AttributeError(name)
-            if not self._shape and not self._data and self._report:
-                cell = lib.lone_cell(self._report, name.encode())
-                if cell and cell.kind in _SCALARS:
-                    return _SCALARS[cell.kind](cell)
+            # Reading a lone row through NumPy would cost more than computing it.
+            if not self._shape and not self._data and (report := self._report):
+                if (rows := report.sheets).count == 1 and not report.layout.listing:
+                    cell = lib.jampa_cell_at(rows, 0, name.encode())
+                    if read := _SCALARS.get(cell.kind):
+                        return read(cell)
             value = vars(self)[name] = self._value(name)
             return value
 

@@ -158,7 +158,7 @@ def function(index: int, command: Any) -> str:
         + (overloads(name, first, layouts, options) if len(classes) > 1 else "")
         + f"def {name}({', '.join([*first, '*', *rest])}) -> {' | '.join(classes)}:\n"
         + docstring(*paragraphs, heading="Args", entries=meanings)
-        + f"\n    return _{name}.run(({values}), quiet{', X, y' * bool(command.inputs)})"
+        + f"\n    return _{name}.run(({values}){', X, y' * bool(command.inputs)})"
     )
 
 

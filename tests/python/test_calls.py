@@ -120,9 +120,8 @@ class Notebook(io.StringIO):
     [(Notebook, False, True), (Notebook, True, False), (io.StringIO, False, False)],
 )
 def test_where_progress_is_shown(alarm, monkeypatch, kind, quiet, is_shown):
-    monkeypatch.setattr("jampa._call._FIRST_REPORT_SECONDS", 0)
     monkeypatch.setattr(sys, "stderr", stream := kind())
-    alarm(0.6)
+    alarm(1.6)
     with pytest.raises(TimeoutError):
         eval(ENDLESS.format(quiet))
     assert ("jampa [" in stream.getvalue()) == is_shown

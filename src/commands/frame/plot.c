@@ -53,12 +53,6 @@ jampa_status jp_check_plot(jp_run *run, const char *show, jampa_call *call) {
     return JAMPA_OK;
 }
 
-static jampa_cell cell_at(const jp_run *run, size_t row, const char *key) {
-    int column = jp_column_index(run->sheet, key);
-    return column < 0 ? (jampa_cell){.number = NAN}
-                      : run->sheet->cells[row * run->sheet->width + (size_t)column];
-}
-
 static const char *cell_name(jp_run *run, jampa_cell cell) {
     return cell.kind == JAMPA_CELL_TEXT      ? cell.text
            : cell.kind <= JAMPA_CELL_UNKNOWN ? ""
@@ -69,21 +63,21 @@ static const char *cell_name(jp_run *run, jampa_cell cell) {
 static bool has_words(const jp_run *run, const char *key) {
     bool any = false;
     for (size_t row = 0; row < run->sheet->count && !any; row++) {
-        any = cell_at(run, row, key).kind == JAMPA_CELL_TEXT;
+        any = jampa_cell_at(run->sheet, row, key).kind == JAMPA_CELL_TEXT;
     }
     return any;
 }
 
 static void add_row(jp_run *run, jampa_figure *figure, const jampa_plot *plan, size_t row,
                     double x) {
-    jampa_cell group = cell_at(run, row, plan->group);
+    jampa_cell group = jampa_cell_at(run->sheet, row, plan->group);
     const char *own = isnan(group.number) ? cell_name(run, group)
                                           : jp_format(run, "%s = %s", plan->group,
                                                       jp_typeset_numeral(group.number).text);
     const char *name = jp_join_names(run, jp_swept_name(run, plan->x), own);
-    jampa_cell y = cell_at(run, row, plan->y[0]);
+    jampa_cell y = jampa_cell_at(run->sheet, row, plan->y[0]);
     if (plan->style == JAMPA_STYLE_INTERVALS) {
-        double end = plan->y[1] ? cell_at(run, row, plan->y[1]).number : y.number;
+        double end = plan->y[1] ? jampa_cell_at(run->sheet, row, plan->y[1]).number : y.number;
         jp_add_point(jp_series(figure, name, plan->style), x, y.number, end);
         return;
     }
@@ -102,7 +96,7 @@ static void add_row(jp_run *run, jampa_figure *figure, const jampa_plot *plan, s
         if (other) {
             other->dash = i;
         }
-        jp_add_point(other, x, cell_at(run, row, plan->y[i]).number, NAN);
+        jp_add_point(other, x, jampa_cell_at(run->sheet, row, plan->y[i]).number, NAN);
     }
 }
 
@@ -125,7 +119,7 @@ static void draw_rows(jp_run *run, jampa_figure *figure, const char *show) {
     bool is_named = has_words(run, plan.x);
     for (size_t row = 0; row < run->sheet->count && !run->out_of_memory; row++) {
         run->row = run->sheet->rows[row].combination;
-        jampa_cell x = cell_at(run, row, plan.x);
+        jampa_cell x = jampa_cell_at(run->sheet, row, plan.x);
         add_row(run, figure, &plan, row,
                 is_named ? jp_category(figure, &figure->x, cell_name(run, x)) : x.number);
     }

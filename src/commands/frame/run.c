@@ -3,11 +3,13 @@
 
 #include "commands/frame/numeral.h"
 
+#include <math.h>
 #include <stdalign.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 typedef struct jp_allocation {
     struct jp_allocation *next;
@@ -58,8 +60,8 @@ static void append_line(jp_run *run, const char **lines, const char *line) {
 
 void jp_note(jp_run *run, const char *line) {
     append_line(run, &run->report.notes, line);
-    if (run->request->take_note) {
-        run->request->take_note(run->request, line);
+    if (run->request->take_note && !jp_arg_given(run, "quiet")) {
+        run->request->take_note(line);
     }
 }
 
@@ -72,9 +74,52 @@ void jp_progress_part(jp_run *run, size_t done, size_t count, size_t total) {
     run->progress_share = (double)count / (double)total;
 }
 
+static double now(void) {
+    struct timespec time;
+    (void)clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
+}
+
+/* The library reports very often, and a front that heard every report would cost more than the
+ * work. Even the clock is 3% of a closed-form row, so it is spared while reports come fast. */
+static bool is_time_to_tell(jp_run *run) {
+    enum { SKIPPED_WHEN_RAPID = 15 };
+    const double rapid_seconds = 1e-3, report_seconds = 0.1;
+    if (run->reports_to_skip-- > 0) {
+        return false;
+    }
+    double time = now();
+    run->reports_to_skip = time < run->last_look + rapid_seconds ? SKIPPED_WHEN_RAPID : 0;
+    run->last_look = time;
+    return time >= run->last_told + report_seconds;
+}
+
+static bool tell_progress(jp_run *run, double done) {
+    static const char filled[] = "==============================";
+    const int length = sizeof filled - 1;
+    const double first_bar_seconds = 1, enough_to_forecast = 0.02;
+    double seconds = run->last_look - run->started;
+    char line[128] = "";
+    if (seconds >= first_bar_seconds && !jp_arg_given(run, "quiet")) {
+        (void)snprintf(line, sizeof line,
+                       done > enough_to_forecast ? "[%-*.*s] %3.0f%%  %.0f s, about %.0f s left"
+                                                 : "[%-*.*s] %3.0f%%  %.0f s",
+                       length, (int)(done * length), filled, floor(100 * done), seconds,
+                       ceil(seconds * (1 - done) / done));
+    }
+    bool carries_on = run->request->take_progress(run->request, line);
+    run->last_told = now();
+    return carries_on;
+}
+
+/* A front's refusal holds, however often the library asks again. */
 static bool report_progress(double fraction, void *user) {
     jp_run *run = user;
-    return jp_carry_on(run->outer, run->progress_from + run->progress_share * fraction);
+    double done = run->progress_from + run->progress_share * fraction;
+    if (run->request->take_progress && !run->is_cancelled && is_time_to_tell(run)) {
+        run->is_cancelled = !tell_progress(run, fmin(1, fmax(0, done)));
+    }
+    return !run->is_cancelled && jp_carry_on(run->outer, done);
 }
 
 jampa_status jp_keep_worst(jp_run *run, jampa_status worst, jampa_status status,
@@ -110,6 +155,7 @@ jampa_status jampa_run_command(const jampa_request *request, jampa_report **repo
     run->request = request;
     run->outer = call;
     run->progress_share = 1;
+    run->started = run->last_told = now();
     run->call.threads = call ? call->threads : 0;
     run->call.progress = report_progress;
     run->call.user = run;
@@ -117,6 +163,7 @@ jampa_status jampa_run_command(const jampa_request *request, jampa_report **repo
     jampa_status status = execute(run);
     (void)uselocale(before);
     run->request = NULL;
+    status = run->is_cancelled ? jp_worse(status, JAMPA_CANCELLED) : status;
     if (run->out_of_memory) {
         return jp_fail(call, JAMPA_NO_MEMORY, "out of memory");
     }

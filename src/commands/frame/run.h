@@ -51,10 +51,11 @@ typedef struct jampa_run {
     jp_argument *arguments;
     size_t argument_count, rows_taken;
     jampa_call *outer;
-    double progress_from, progress_share;
+    double progress_from, progress_share, started, last_look, last_told;
+    int reports_to_skip;
     struct jp_allocation *allocations;
     struct jp_omission *omissions;
-    bool out_of_memory;
+    bool out_of_memory, is_cancelled;
 } jp_run;
 
 /* ---- run.c ---- */

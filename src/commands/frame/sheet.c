@@ -46,6 +46,12 @@ int jp_column_index(const jampa_sheet *sheet, const char *key) {
     return -1;
 }
 
+jampa_cell jampa_cell_at(const jampa_sheet *sheet, size_t row, const char *key) {
+    int column = jp_column_index(sheet, key);
+    return column < 0 ? (jampa_cell){.number = NAN}
+                      : sheet->cells[row * sheet->width + (size_t)column];
+}
+
 static bool make_room(growing_sheet *grown, size_t rows) {
     jampa_sheet *sheet = &grown->sheet;
     if (rows > grown->room) {

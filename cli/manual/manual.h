@@ -1,13 +1,19 @@
-/* What the command table says about itself. */
-#ifndef CLI_HELP_H
-#define CLI_HELP_H
+/* What the command table says about itself: the help, the man page and the completion scripts, on
+ * standard output. */
+#ifndef CLI_MANUAL_H
+#define CLI_MANUAL_H
 
 #include "invocation.h"
 
 void write_overview(void);
 void write_help(const jampa_command *declared);
 
-/* Shared with the man page and the completion scripts. */
+extern const jampa_command manual_command;
+void write_manual(const invocation *run);
+void write_bash_completion(void);
+void write_zsh_completion(void);
+
+/* What they share. */
 extern const char program_summary[], program_conventions[];
 
 typedef struct {
