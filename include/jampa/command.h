@@ -76,6 +76,7 @@ typedef struct jampa_column {
     jampa_content holds;
     bool unshown;  /* left out of the table for people, as an error that follows its value's ± */
     bool constant; /* in a listing, the same in all rows of one combination */
+    const char *with; /* null, or the option without which it is left out */
 } jampa_column;
 
 /* How rows become a figure. Rows that differ in a swept option other than x make separate series.
@@ -125,7 +126,8 @@ typedef struct jampa_command {
     jampa_status (*run)(struct jampa_run *run); /* private */
 } jampa_command;
 
-/* Each is null past the last. A command's own options are followed by `threads` and `quiet`. */
+/* Each is null past the last. A command's own options come after those of its data, if it has
+ * any, and before `threads` and `quiet`. */
 JAMPA_API const jampa_command *jampa_command_at(size_t index);
 JAMPA_API const jampa_option *jampa_option_at(const jampa_command *command, size_t index);
 

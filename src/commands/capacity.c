@@ -3,7 +3,6 @@
 #include "analysis/capacity/capacity.h"
 #include "analysis/capacity/defaults.h"
 #include "commands/capacity_rows.h"
-#include "commands/options/comparisons.h"
 #include "commands/options/data.h"
 #include "commands/options/shared.h"
 
@@ -65,7 +64,7 @@ static void close_layer(analysis *job, size_t input) {
     jampa_dataset *data = job->layers + input;
     if (data->rows > 0) {
         job->held -= values_in(data);
-        jp_close_data(job->run, data);
+        job->run->request->unload(data);
         *data = (jampa_dataset){0};
     }
 }
@@ -197,7 +196,7 @@ static jampa_status settle(analysis *job) {
     bool alone = count == 1 && job->run->rows == 1 && slices_of(job->layers) == 1;
     bool all_points = jp_arg(job->run, "method")->count == 1 &&
                       !jp_arg_given(job->run, "compare") &&
-                      jp_capacity_uses(job->run, JAMPA_CAPACITY_MEAN_FIELD);
+                      jp_arg_matches(job->run, "method", JAMPA_CAPACITY_MEAN_FIELD);
     if (status != JAMPA_OK || alone || all_points) {
         return status;
     }
@@ -217,41 +216,33 @@ static jampa_status settle(analysis *job) {
     return status;
 }
 
-/* Layers and slices mostly have the same to say. */
-static void note_once(jp_run *run, const char *line) {
-    if (!run->report.notes || !strstr(run->report.notes, line)) {
-        jp_note(run, line);
-    }
-}
-
 static void explain(const analysis *job, const jampa_capacity_options *options,
                     const jampa_capacity_report *report) {
     jp_run *run = job->run;
     if (report->points && !jp_arg_given(run, "points")) {
-        note_once(run, jp_format(run,
-                                 "the classes have %zu to %zu points, so each was measured on "
-                                 "random draws of %zu. --classes can leave out the smallest, and "
-                                 "--points all takes them as they are",
-                                 job->sizes.smallest, job->sizes.largest, report->points));
+        jp_note(run, jp_format(run,
+                               "the classes have %zu to %zu points, so each was measured on "
+                               "random draws of %zu. --classes can leave out the smallest, and "
+                               "--points all takes them as they are",
+                               job->sizes.smallest, job->sizes.largest, report->points));
     }
     if (options->shuffles) {
         char text[JAMPA_UNITS_TEXT_SIZE];
         jampa_units_describe(&report->units, text);
-        note_once(run, text);
+        jp_note(run, text);
     }
     if (options->shuffles && report->units.few_blocks && report->set.p > SIGNIFICANT) {
-        note_once(run,
-                  "the blocks are too few to decide, so a high p does not show that the labels "
-                  "mean nothing; if each row is a trial of its own, give --independent-rows");
+        jp_note(run, "the blocks are too few to decide, so a high p does not show that the labels "
+                     "mean nothing; if each row is a trial of its own, give --independent-rows");
     }
     if (report->fixed_features && !report->set.saturated) {
-        note_once(run, "half of the features cannot separate the classes, so the intervals allow "
-                       "for fresh rows but not for fresh features");
+        jp_note(run, "half of the features cannot separate the classes, so the intervals allow "
+                     "for fresh rows but not for fresh features");
     }
     if (report->set.saturated) {
-        note_once(run, "many dichotomies cannot be separated even with every feature, so that "
-                       "capacity is only an upper bound: use more features, fewer --points, or "
-                       "--method mean-field");
+        jp_note(run, "many dichotomies cannot be separated even with every feature, so that "
+                     "capacity is only an upper bound: use more features, fewer --points, or "
+                     "--method mean-field");
     }
 }
 
@@ -276,8 +267,8 @@ static jampa_status prepare_comparison(analysis *job, size_t input) {
                          layer_name(run, input), layer_name(run, 0));
     }
     if (data->columns != job->reference_columns && !jp_arg_given(run, "neurons")) {
-        note_once(run, "the layers differ in their number of features, which can itself change "
-                       "the capacity; --neurons draws the same number from each");
+        jp_note(run, "the layers differ in their number of features, which can itself change "
+                     "the capacity; --neurons draws the same number from each");
     }
     return JAMPA_OK;
 }
@@ -290,9 +281,9 @@ static jampa_status compare(jp_run *run, const jampa_capacity_report *reference,
         status = jampa_capacity_compare(reference, report, (jampa_measure)m, differences + m, call);
     }
     if (status == JAMPA_OK) {
-        note_once(run, differences->paired
-                           ? "the test is paired, since the labels are the same row for row"
-                           : "the test is unpaired, since the labels or groups differ");
+        jp_note(run, differences->paired
+                         ? "the test is paired, since the labels are the same row for row"
+                         : "the test is unpaired, since the labels or groups differ");
     }
     return status;
 }
@@ -354,7 +345,7 @@ static jampa_status report_layer(analysis *job, size_t input, jampa_status worst
 static jampa_status check_options(analysis *job) {
     jp_run *run = job->run;
     const char *const correlated_only[] = {"dichotomies", "at-once"};
-    for (size_t k = 0; k < 2 && !jp_capacity_uses(run, JAMPA_CAPACITY_CORRELATED); k++) {
+    for (size_t k = 0; k < 2 && !jp_arg_matches(run, "method", JAMPA_CAPACITY_CORRELATED); k++) {
         if (jp_arg_given(run, correlated_only[k])) {
             return JP_REFUSE(run, "--%s is for the correlated method: leave out --method",
                              correlated_only[k]);
@@ -410,7 +401,7 @@ const jampa_command jp_capacity_command = {
         " Several files, such as a network's layers, are taken in turn.",
     .inputs = JAMPA_SOME_DATASETS,
     .options = OPTIONS(
-        DATA_OPTIONS, &jp_groups_option, &jp_confounds_option, &jp_over_option, &jp_layers_option,
+        &jp_groups_option, &jp_confounds_option, &jp_over_option, &jp_layers_option,
         OPTION{.name = "method",
                .kind = JAMPA_OPTION_WORDS,
                .words = WORDS({"correlated", JAMPA_CAPACITY_CORRELATED},
@@ -483,16 +474,14 @@ const jampa_command jp_capacity_command = {
                .value = "COUNT",
                .usual = USUAL(0),
                .help = "controls with shuffled labels, for a chance level and a p; 199 is usual"},
-        OPTION{.name = "independent-rows",
-               .kind = JAMPA_OPTION_FLAG,
-               .help = "each row is a trial of its own, so look for no blocks, drift or copies"},
+        &jp_independent_rows_option,
         OPTION{.name = "compare",
                .kind = JAMPA_OPTION_FLAG,
                .help = "test each further file or layer against the first"},
         &jp_pairs_option,
         OPTION{
             .name = "summary", .kind = JAMPA_OPTION_FLAG, .help = "leave out the rows of classes"},
-        &jp_seed_option),
+        OPTION{SEED_FIELDS}),
     .layouts = LAYOUTS(&jp_capacity_layout),
     .examples =
         EXAMPLES({"capacity recording.npz", "Each class, and the whole set."},

@@ -1,7 +1,7 @@
 /* Each measure has a figure. It runs along the --over axis, else across the layers, else along a
  * swept option. Failing those it is a heat map of the pairs, or else it has a point a class. */
 #include "commands/capacity_rows.h"
-#include "commands/options/comparisons.h"
+#include "commands/options/data.h"
 #include "instance/data.h"
 
 #include <math.h>
@@ -21,13 +21,11 @@ static const struct axis_option *swept_axis(const jp_run *run) {
     const struct axis_option *best = NULL;
     size_t most = 1;
     for (size_t k = 0; k < sizeof axis_options / sizeof *axis_options; k++) {
-        const jampa_argument *argument = jp_arg(run, axis_options[k].name);
-        bool numbers = true;
-        for (size_t i = 0; k > 0 && i < argument->count; i++) {
-            numbers &= argument->values[i] >= 0;
-        }
-        if (numbers && argument->count > most) {
-            most = argument->count;
+        const char *name = axis_options[k].name;
+        bool has_word = k > 0 && (jp_arg_matches(run, name, JAMPA_CAPACITY_ALL) ||
+                                  jp_arg_matches(run, name, JAMPA_PROJECT_AUTO));
+        if (!has_word && jp_arg(run, name)->count > most) {
+            most = jp_arg(run, name)->count;
             best = axis_options + k;
         }
     }

@@ -1,6 +1,6 @@
 #include "commands/capacity_rows.h"
 
-#include "commands/options/comparisons.h"
+#include "commands/options/data.h"
 #include "instance/data.h"
 
 #include <math.h>
@@ -15,8 +15,10 @@ enum { SHOWN_CONTROLS = 10 }; /* in the table; with more, the chance level speak
     }
 #define TEST_COLUMNS(key)                                                                          \
     {key "_chance", "its mean over the shuffles", .unshown = true},                                \
-        {key "_difference", "with --compare, its own difference", .unshown = true}, {              \
-        key "_p_difference", "and the p of that", .unshown = true                                  \
+        {key "_difference", "with --compare, its own difference", .unshown = true,                 \
+         .with = "compare"},                                                                       \
+    {                                                                                              \
+        key "_p_difference", "and the p of that", .unshown = true, .with = "compare"               \
     }
 #define MEASURE_KEYS(key) key, key "_error", key "_low", key "_high"
 #define TEST_KEYS(key) key "_chance", key "_difference", key "_p_difference"
@@ -28,17 +30,20 @@ const jampa_layout jp_capacity_layout = {
         SLICE_COLUMNS,
         {"class", "its name; then shuffled for each control, and last all for the whole set",
          .holds = JAMPA_HOLDS_LABELS},
-        {"against", "with --pairs, the other class of a pair", .holds = JAMPA_HOLDS_LABELS},
+        {"against", "with --pairs, the other class of a pair", .holds = JAMPA_HOLDS_LABELS,
+         .with = "pairs"},
         {"points", "rows of the data, in one draw", .holds = JAMPA_HOLDS_INTEGERS},
         {"capacity", "classes per feature that a plane can split", "capacity α"},
         {"std_error", "of the capacity; each error is that of the sampling alone", .unshown = true},
         {"low", "with --points, --neurons or --repeats: 95% of fresh data would lie from here"},
         {"high", "to here"}, {"chance", "with --shuffles, their mean capacity"},
         {"p", "the chance of so high a capacity with shuffled labels"},
-        {"difference", "with --compare, the capacity less that of the first layer"},
-        {"difference_low", "a 95% confidence interval for it runs from here"},
-        {"difference_high", "to here"},
-        {"p_difference", "the chance of so large a difference either way, if there is none"},
+        {"difference", "with --compare, the capacity less that of the first layer",
+         .with = "compare"},
+        {"difference_low", "a 95% confidence interval for it runs from here", .with = "compare"},
+        {"difference_high", "to here", .with = "compare"},
+        {"p_difference", "the chance of so large a difference either way, if there is none",
+         .with = "compare"},
         MEASURE_COLUMNS("radius", "of the anchors, over the centre's distance from the mean",
                         "radius R"),
         TEST_COLUMNS("radius"), MEASURE_COLUMNS("dimension", "of the anchors", "dimension D"),
@@ -51,8 +56,9 @@ const jampa_layout jp_capacity_layout = {
                         "centre–axis alignment"),
         {"correlation", "mean |cosine| between the classes' plain means", "centre correlation"},
         {"correlation_error", "0 unless there are over 2,048 classes", .unshown = true},
-        {"projected", "with --project, shared directions taken out", .holds = JAMPA_HOLDS_INTEGERS},
-        {"residual_correlation", "the correlation without them"},
+        {"projected", "with --project, shared directions taken out", .holds = JAMPA_HOLDS_INTEGERS,
+         .with = "project"},
+        {"residual_correlation", "the correlation without them", .with = "project"},
         {"at_once", "classes taken together for the whole set", "classes at once",
          .holds = JAMPA_HOLDS_INTEGERS},
         {"method", "correlated, mean-field or simulated", .holds = JAMPA_HOLDS_WORDS},
@@ -69,27 +75,14 @@ const jp_measure_keys jp_keys_of_measure[JAMPA_MEASURE_COUNT] = {
     {MEASURE_KEYS("axis_alignment"), .chance = NULL},
     {MEASURE_KEYS("centre_axis_alignment"), .chance = NULL}};
 
-bool jp_capacity_uses(const jp_run *run, jampa_capacity_method method) {
-    const jampa_argument *methods = jp_arg(run, "method");
-    bool used = false;
-    for (size_t i = 0; i < methods->count; i++) {
-        used |= methods->values[i] == method;
-    }
-    return used;
-}
-
 bool jp_capacity_has_intervals(const jp_run *run) {
-    const jampa_argument *points = jp_arg(run, "points");
-    bool drawn = false;
-    for (size_t i = 0; i < points->count; i++) {
-        drawn |= points->values[i] > 0;
-    }
+    bool drawn = jp_arg_matches(run, "points", JAMPA_CAPACITY_ALL) < jp_arg(run, "points")->count;
     return drawn || jp_arg_given(run, "neurons") || jp_arg_given(run, "repeats") ||
            jp_arg_given(run, "compare");
 }
 
 static void keep_if(jp_run *run, bool wanted, const char *key) {
-    if (!wanted && key) {
+    if (!wanted) {
         jp_leave_out(run, key);
     }
 }
@@ -97,32 +90,23 @@ static void keep_if(jp_run *run, bool wanted, const char *key) {
 static void choose_columns(jp_run *run) {
     bool intervals = jp_capacity_has_intervals(run);
     bool shuffles = jp_arg_int(run, "shuffles") > 0;
-    bool compares = jp_arg_given(run, "compare");
     for (int m = 0; m < JAMPA_MEASURE_COUNT; m++) {
         const jp_measure_keys *keys = jp_keys_of_measure + m;
-        bool given = m <= JAMPA_MEASURE_UTILITY || jp_capacity_uses(run, JAMPA_CAPACITY_CORRELATED);
+        bool given =
+            m <= JAMPA_MEASURE_UTILITY || jp_arg_matches(run, "method", JAMPA_CAPACITY_CORRELATED);
         keep_if(run, given, keys->value);
         keep_if(run, given, keys->error);
         keep_if(run, given && intervals, keys->low);
         keep_if(run, given && intervals, keys->high);
         keep_if(run, shuffles, keys->chance);
-        keep_if(run, compares, keys->difference);
-        keep_if(run, compares, keys->p_difference);
     }
     keep_if(run, shuffles, "p");
-    keep_if(run, compares, "difference_low");
-    keep_if(run, compares, "difference_high");
     keep_if(run, run->request->input_names, "layer");
-    keep_if(run, jp_arg_given(run, "over"), "index");
-    keep_if(run, jp_arg_given(run, "over"), "coordinate");
-    keep_if(run, jp_arg_given(run, "pairs"), "against");
-    keep_if(run, jp_arg_given(run, "project"), "projected");
-    keep_if(run, jp_arg_given(run, "project"), "residual_correlation");
 }
 
 /* The table has room for the finer geometry or for the tests, but not for both. */
 static bool is_in_table(const jp_run *run, const char *key) {
-    bool correlated = jp_capacity_uses(run, JAMPA_CAPACITY_CORRELATED);
+    bool correlated = jp_arg_matches(run, "method", JAMPA_CAPACITY_CORRELATED);
     bool one_method = jp_arg(run, "method")->count == 1;
     bool tests = jp_capacity_has_intervals(run) || jp_arg_int(run, "shuffles") > 0;
     if (strstr(key, "alignment") || strcmp(key, "utility") == 0) {
@@ -150,21 +134,17 @@ jampa_status jp_begin_capacity_rows(jp_run *run, jampa_sheet **brief) {
 
 /* For a number of which a table needs only the first three digits. */
 static void put_rounded(jampa_sheet *sheet, const char *key, double value) {
-    if (key) {
-        jp_put_estimate(sheet, key, value, 2e-4 * fabs(value));
-    }
+    jp_put_estimate(sheet, key, value, 2e-4 * fabs(value));
 }
 
 static void put_measures(jampa_sheet *sheet, const jampa_capacity_row *row) {
     for (int m = 0; m < JAMPA_MEASURE_COUNT; m++) {
         const jp_measure_keys *keys = jp_keys_of_measure + m;
         const jampa_measured *found = row->of + m;
+        jp_put_sampled(sheet, keys->value, keys->error, found->value, found->std_error);
         if (row->saturated && found->std_error == 0) {
             put_rounded(sheet, keys->value, found->value);
-        } else {
-            jp_put_sampled(sheet, keys->value, found->value, found->std_error);
         }
-        jp_put_error(sheet, keys->error, found->std_error);
         put_rounded(sheet, keys->low, found->low);
         put_rounded(sheet, keys->high, found->high);
         put_rounded(sheet, keys->chance, found->chance);

@@ -4,8 +4,6 @@
 
 #include "commands/frame/run.h"
 
-#include <jampa/capacity.h>
-
 extern const jampa_layout jp_capacity_layout;
 
 /* One report, and where in the run it belongs. */
@@ -25,7 +23,6 @@ typedef struct {
 extern const jp_measure_keys jp_keys_of_measure[JAMPA_MEASURE_COUNT];
 
 bool jp_capacity_has_intervals(const jp_run *run);
-bool jp_capacity_uses(const jp_run *run, jampa_capacity_method method);
 
 /* Begins the rows and the shorter table, with the columns that the options call for. */
 jampa_status jp_begin_capacity_rows(jp_run *run, jampa_sheet **brief);

@@ -1,6 +1,6 @@
+#include "commands/frame/sweep.h"
 #include "commands/options/glass.h"
 
-#include <jampa/cavity.h>
 #include <stdlib.h>
 
 static const jampa_layout grids = {
@@ -28,69 +28,60 @@ static void report(jp_run *run, const jampa_cavity_options *asked, const jampa_c
         for (size_t j = 0; j < asked->h_count; j++, value++) {
             jp_put_exact(run->sheet, "q", asked->q[i]);
             jp_put_exact(run->sheet, "h", asked->h[j]);
-            jp_put_estimate(run->sheet, "y", value->y, error->y);
-            jp_put_estimate(run->sheet, "phi", value->phi, error->phi);
-            jp_put_estimate(run->sheet, "phi_h", value->phi_h, error->phi_h);
-            jp_put_estimate(run->sheet, "phi_hh", value->phi_hh, error->phi_hh);
-            jp_put_error(run->sheet, "error", error->phi);
-            jp_put_error(run->sheet, "y_error", error->y);
-            jp_put_error(run->sheet, "phi_h_error", error->phi_h);
-            jp_put_error(run->sheet, "phi_hh_error", error->phi_hh);
+            jp_put_with_error(run->sheet, "y", "y_error", value->y, error->y);
+            jp_put_with_error(run->sheet, "phi", "error", value->phi, error->phi);
+            jp_put_with_error(run->sheet, "phi_h", "phi_h_error", value->phi_h, error->phi_h);
+            jp_put_with_error(run->sheet, "phi_hh", "phi_hh_error", value->phi_hh, error->phi_hh);
             jp_put_word(run->sheet, "method", jampa_method_name(JAMPA_METHOD_EXACT));
             jp_end_row(run);
         }
     }
 }
 
-static jampa_status check(jp_run *run, size_t points) {
-    const jampa_argument *spins = jp_arg(run, "spins");
-    for (size_t i = 0; i < spins->count; i++) {
-        if (spins->values[i] != JAMPA_SPINS_ISING) {
-            return JP_REFUSE(run, "on a sphere φ is a parabola, and optimisers follow the Hessian: "
-                                  "give --spins ising");
-        }
+static jampa_status list(jp_run *run, jampa_call *call) {
+    const jampa_argument *q = jp_arg(run, "q"), *h = jp_arg(run, "h");
+    jampa_cavity_options asked = {.mixture = jp_row_mixture(run),
+                                  .field = jp_arg_number(run, "field"),
+                                  .temperature = jp_arg_number(run, "temperature"),
+                                  .algorithmic = jp_arg_given(run, "algorithmic"),
+                                  .tolerance = jp_arg_number(run, "tolerance"),
+                                  .q = q->values,
+                                  .q_count = q->count,
+                                  .h = h->values,
+                                  .h_count = h->count};
+    size_t points = q->count * h->count;
+    jampa_cavity_point *values = malloc((points + q->count + 1) * sizeof *values);
+    jampa_status status =
+        values ? jampa_cavity(&asked, values, values + points, call) : JAMPA_NO_MEMORY;
+    if (jp_has_result(status)) {
+        report(run, &asked, values, values + points);
     }
-    if ((double)points * (double)run->rows > JAMPA_MAX_ROWS) {
+    free(values);
+    return status;
+}
+
+static jampa_status check(jp_run *run) {
+    if (jp_arg_matches(run, "spins", JAMPA_SPINS_SPHERICAL)) {
+        return JP_REFUSE(run, "on a sphere φ is a parabola, and optimisers follow the Hessian: "
+                              "give --spins ising");
+    }
+    double points = (double)(jp_arg(run, "q")->count * jp_arg(run, "h")->count) * (double)run->rows;
+    if (points > JAMPA_MAX_ROWS) {
         return JP_REFUSE(run,
                          "the grids would have %.0f points, and the limit is %d: give fewer values "
                          "of --q or --h",
-                         (double)points * (double)run->rows, JAMPA_MAX_ROWS);
+                         points, JAMPA_MAX_ROWS);
     }
     return JAMPA_OK;
 }
 
 static jampa_status run_cavity(jp_run *run) {
-    jampa_cavity_options asked = jampa_cavity_defaults();
-    asked.q = jp_arg(run, "q")->values;
-    asked.q_count = jp_arg(run, "q")->count;
-    asked.h = jp_arg(run, "h")->values;
-    asked.h_count = jp_arg(run, "h")->count;
-    asked.algorithmic = jp_arg_given(run, "algorithmic");
-    size_t points = asked.q_count * asked.h_count;
-    const jampa_mixture *mixtures = NULL;
-    jampa_status worst =
+    jampa_status status =
         jp_arg_given(run, "spins") ? JAMPA_OK : jp_arg_supply(run, "spins", "ising");
-    worst = worst ? worst : jp_read_mixtures(run, &mixtures);
-    worst = worst ? worst : check(run, points);
-    worst = worst ? worst : jp_begin_rows(run, &grids);
-    jampa_cavity_point *values =
-        worst ? NULL : malloc((points + asked.q_count + 1) * sizeof *values);
-    worst = worst || values ? worst : JAMPA_NO_MEMORY;
-    for (run->row = 0; values && run->row < run->rows && jp_has_result(worst); run->row++) {
-        asked.mixture = jp_row_mixture(run, mixtures);
-        asked.field = jp_arg_number(run, "field");
-        asked.temperature = jp_arg_number(run, "temperature");
-        asked.tolerance = jp_arg_number(run, "tolerance");
-        jampa_call call = run->call;
-        jp_progress_part(run, run->row, 1, run->rows);
-        jampa_status status = jampa_cavity(&asked, values, values + points, &call);
-        if (jp_has_result(status)) {
-            report(run, &asked, values, values + points);
-        }
-        worst = jp_keep_worst(run, worst, status, &call);
-    }
-    free(values);
-    return worst;
+    status = status ? status : jp_read_mixtures(run);
+    status = status ? status : check(run);
+    status = status ? status : jp_begin_rows(run, &grids);
+    return status ? status : jp_list_rows(run, list);
 }
 
 const jampa_command jp_cavity_command = {
@@ -103,11 +94,7 @@ const jampa_command jp_cavity_command = {
         "y is a fine staircase, for which φ is exact. The errors are distances from the limit.",
     .options = OPTIONS(
         GLASS_OPTIONS,
-        &(jampa_option){.name = "temperature",
-                        .kind = JAMPA_OPTION_NUMBERS,
-                        .value = "T",
-                        .symbol = "T",
-                        .usual = USUAL(0),
+        &(jampa_option){TEMPERATURE_FIELDS, .usual = USUAL(0),
                         .help = "above 0, φ(1, h) = T log 2cosh(h/T)"},
         &(jampa_option){.name = "algorithmic",
                         .symbol = "algorithmic",
@@ -122,10 +109,7 @@ const jampa_command jp_cavity_command = {
                         .value = "H",
                         .fallback = "-3:3:0.25",
                         .help = "the cavity fields"},
-        &(jampa_option){.name = "tolerance",
-                        .kind = JAMPA_OPTION_NUMBERS,
-                        .value = "T",
-                        .usual = USUAL(JP_DEFAULT_CAVITY_TOLERANCE),
+        &(jampa_option){TOLERANCE_FIELDS, .usual = USUAL(JP_DEFAULT_CAVITY_TOLERANCE),
                         .help = "the relative error allowed in the energy that y gives"}),
     .positional = "mix",
     .subject = "Spin glass",

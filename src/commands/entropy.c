@@ -1,6 +1,5 @@
 #include "commands/options/constraint.h"
-#include "commands/options/overlaps.h"
-#include "commands/options/shared.h"
+#include "commands/options/order.h"
 
 #define MODEL_COLUMNS CONSTRAINT_COLUMNS, ALPHA_COLUMN, STEPS_COLUMN
 
@@ -19,57 +18,38 @@ static const jampa_layout entropies = {
 static const jampa_layout overlaps = {OVERLAPS_LAYOUT,
                                       .columns = COLUMNS(MODEL_COLUMNS, OVERLAPS_COLUMNS)};
 
-static void describe(const jp_run *run, const void *constraints, void *options) {
-    jampa_entropy_options *row = options;
-    *row = jampa_entropy_defaults();
-    row->margin = jp_row_margin(run);
-    row->constraint = jp_row_constraint(run, constraints);
-    row->patterns = ((const jp_constraints *)constraints)->patterns;
-    row->alpha = jp_arg_number(run, "alpha");
-    row->steps = jp_arg_int(run, "steps");
-    row->tolerance = jp_arg_number(run, "tolerance");
+static jampa_entropy_options describe(const jp_run *run) {
+    return (jampa_entropy_options){.margin = jp_row_margin(run),
+                                   .constraint = jp_row_constraint(run),
+                                   .patterns = run->patterns,
+                                   .alpha = jp_arg_number(run, "alpha"),
+                                   .steps = jp_arg_int(run, "steps"),
+                                   .tolerance = jp_arg_number(run, "tolerance")};
 }
 
-static jampa_status compute(size_t count, const void *options, void *results, jampa_call *call) {
-    return jampa_entropy_sweep(count, options, results, call);
-}
-
-static void report(jp_run *run, const void *options, const void *result) {
-    (void)options;
-    const jampa_entropy_result *found = result;
+static void report(jp_run *run, const jampa_entropy_result *found) {
     jp_put_with_error(run->sheet, "entropy", "error", found->entropy, found->error);
     jp_put_with_error(run->sheet, "overlap", "overlap_error", found->overlap, found->overlap_error);
     jp_put_text(run->sheet, "phase", found->phase);
     jp_put_word(run->sheet, "method", jampa_method_name(found->method));
-    jp_end_row(run);
 }
 
-static jampa_status list_overlaps(jp_run *run, const void *options, const void *data,
-                                  jampa_call *call) {
-    (void)data;
+static jampa_status list(jp_run *run, jampa_call *call) {
+    jampa_entropy_options asked = describe(run);
     jampa_overlaps found;
-    jampa_status status = jampa_entropy_order_parameter(options, &found, call);
-    if (jp_has_result(status)) {
-        jp_report_overlaps(run, &found);
-    }
+    jampa_status status = jampa_entropy_order_parameter(&asked, &found, call);
     if (jp_has_result(status) && found.count == 0) {
         jp_note(run, jp_format(run, "alpha = %g is past the threshold, and has no order parameter",
-                               jp_arg_number(run, "alpha")));
+                               asked.alpha));
     }
-    return status;
+    return jp_list_overlaps(run, status, &found);
 }
 
+DEFINE_SWEEP(sweep, jampa_entropy, describe, report, .list = list);
+
 static jampa_status run_entropy(jp_run *run) {
-    static const jp_sweep job = {SWEEP_TYPES(jampa_entropy_options, jampa_entropy_result),
-                                 .describe = describe, .compute = compute, .report = report};
-    jp_constraints constraints;
-    jampa_status status = jp_read_constraints(run, &constraints);
-    if (status != JAMPA_OK) {
-        return status;
-    }
-    return jp_arg_given(run, "order-parameter")
-               ? jp_run_listing(run, &overlaps, &job, &constraints, list_overlaps, NULL)
-               : jp_run_sweep(run, &entropies, &job, &constraints);
+    jampa_status status = jp_read_constraints(run);
+    return status ? status : jp_run_sweep(run, sweep);
 }
 
 const jampa_command jp_entropy_command = {

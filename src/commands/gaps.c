@@ -1,8 +1,6 @@
 #include "commands/frame/sweep.h"
 #include "commands/options/constraint.h"
-#include "commands/options/shared.h"
 
-#include <jampa/gaps.h>
 #include <math.h>
 
 #define GAPS_METHOD_COLUMN                                                                          \
@@ -40,19 +38,13 @@ static const jampa_layout summaries = {
         {"theta_error", "of theta", NULL}, GAPS_METHOD_COLUMN),
     .plot = {.y = {"contacts_per_variable"}}};
 
-static void describe(const jp_run *run, const void *models, void *options) {
-    jampa_gaps_options *row = options;
-    *row = jampa_gaps_defaults();
-    row->margin = jp_row_margin(run);
-    row->constraint = jp_row_constraint(run, models);
-    row->alpha = jp_arg_number(run, "alpha");
-    row->steps = jp_arg_int(run, "steps");
-    row->tolerance = jp_arg_number(run, "tolerance");
-    row->summary = jp_arg_given(run, "summary");
-}
-
-static jampa_status compute(size_t count, const void *options, void *results, jampa_call *call) {
-    return jampa_gaps_sweep(count, options, results, call);
+static jampa_gaps_options describe(const jp_run *run) {
+    return (jampa_gaps_options){.margin = jp_row_margin(run),
+                                .alpha = jp_arg_number(run, "alpha"),
+                                .steps = jp_arg_int(run, "steps"),
+                                .tolerance = jp_arg_number(run, "tolerance"),
+                                .summary = jp_arg_given(run, "summary"),
+                                .constraint = jp_row_constraint(run)};
 }
 
 static void put_shared(jp_run *run, const jampa_gaps_result *found) {
@@ -74,31 +66,25 @@ static void report_density(jp_run *run, const jampa_gaps_result *found, const ch
     }
 }
 
-static void report(jp_run *run, const void *options, const void *result) {
-    (void)options;
-    const jampa_gaps_result *found = result;
+static void report(jp_run *run, const jampa_gaps_result *found) {
     if (run->report.layout == &densities) {
         report_density(run, found, "gap", &found->gaps);
         report_density(run, found, "force", &found->forces);
         return;
     }
     put_shared(run, found);
-    jp_put_estimate(run->sheet, "contacts_per_variable", found->contacts_per_variable,
-                    found->contacts_error);
-    jp_put_error(run->sheet, "error", found->contacts_error);
+    jp_put_with_error(run->sheet, "contacts_per_variable", "error", found->contacts_per_variable,
+                      found->contacts_error);
     jp_put_with_error(run->sheet, "gamma", "gamma_error", found->gamma, found->gamma_error);
     jp_put_with_error(run->sheet, "theta", "theta_error", found->theta, found->theta_error);
-    jp_end_row(run);
 }
 
+DEFINE_SWEEP(sweep, jampa_gaps, describe, report, .rows_a_call = 32);
+
 static jampa_status run_gaps(jp_run *run) {
-    static const jp_sweep job = {SWEEP_TYPES(jampa_gaps_options, jampa_gaps_result), .batch = 32,
-                                 .describe = describe, .compute = compute, .report = report};
-    jp_constraints models;
-    jampa_status status = jp_read_constraints(run, &models);
+    jampa_status status = jp_read_constraints(run);
     status = status ? status : jp_require_jammed(run);
-    const jampa_layout *shape = jp_arg_given(run, "summary") ? &summaries : &densities;
-    return status ? status : jp_run_sweep(run, shape, &job, &models);
+    return status ? status : jp_run_sweep(run, sweep);
 }
 
 const jampa_command jp_gaps_command = {
@@ -111,16 +97,10 @@ const jampa_command jp_gaps_command = {
         "are still SAT.",
     .options = OPTIONS(
         CONSTRAINT_OPTIONS,
-        &(jampa_option){.name = "alpha",
-                        .kind = JAMPA_OPTION_NUMBERS,
-                        .value = "ALPHA",
-                        .symbol = "α",
+        &(jampa_option){ALPHA_FIELDS,
                         .help = "constraints per variable: α_c, the default, or above"},
         &jp_steps_option, &jp_ansatz_option,
-        &(jampa_option){.name = "tolerance",
-                        .kind = JAMPA_OPTION_NUMBERS,
-                        .value = "T",
-                        .usual = USUAL(JP_DEFAULT_GAPS_TOLERANCE),
+        &(jampa_option){TOLERANCE_FIELDS, .usual = USUAL(JP_DEFAULT_GAPS_TOLERANCE),
                         .help = "the relative error allowed in the exponents, down to about 1e-3"},
         &(jampa_option){.name = "summary",
                         .help = "give the contacts per variable and the exponents"}),

@@ -1,10 +1,7 @@
 #include "commands/options/glass.h"
 #include "commands/options/order.h"
-#include "commands/options/shared.h"
 
-#include <jampa/algorithmic.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 #define MODEL_COLUMNS GLASS_COLUMNS, ANSATZ_COLUMN, STEPS_COLUMN
 #define ENERGY_COLUMNS                                                                             \
@@ -60,25 +57,20 @@ static const jampa_layout orders = {
 static const jampa_layout pieces = {
     PIECES_LAYOUT, .columns = COLUMNS(MODEL_COLUMNS, TARGET_COLUMN, PIECES_COLUMNS)};
 
-static void describe(const jp_run *run, const void *mixtures, void *options) {
-    jampa_ground_state_options *row = options;
-    *row = jampa_ground_state_defaults();
-    row->spins = (jampa_spins)jp_arg_int(run, "spins");
-    row->mixture = jp_row_mixture(run, mixtures);
-    row->field = jp_arg_number(run, "field");
-    row->energy = jp_arg_number(run, "energy");
-    row->ansatz = (jampa_ansatz)jp_arg_int(run, "ansatz");
-    row->steps = jp_arg_int(run, "steps");
-    row->tolerance = jp_arg_number(run, "tolerance");
+static jampa_ground_state_options describe(const jp_run *run) {
+    return (jampa_ground_state_options){.spins = (jampa_spins)jp_arg_int(run, "spins"),
+                                        .mixture = jp_row_mixture(run),
+                                        .field = jp_arg_number(run, "field"),
+                                        .energy = jp_arg_number(run, "energy"),
+                                        .ansatz = (jampa_ansatz)jp_arg_int(run, "ansatz"),
+                                        .steps = jp_arg_int(run, "steps"),
+                                        .tolerance = jp_arg_number(run, "tolerance")};
 }
 
-static jampa_status compute(size_t count, const void *options, void *results, jampa_call *call) {
-    return jampa_ground_state_sweep(count, options, results, call);
-}
-
-static jampa_status compute_order(const void *options, jampa_order_parameter *order,
-                                  jampa_call *call) {
-    return jampa_ground_state_order_parameter(options, order, call);
+static jampa_status list(jp_run *run, jampa_call *call) {
+    jampa_ground_state_options asked = describe(run);
+    jampa_order_parameter found;
+    return jp_list_order(run, jampa_ground_state_order_parameter(&asked, &found, call), &found);
 }
 
 static void put_kinds(jp_run *run, const jampa_pieces *found) {
@@ -90,9 +82,7 @@ static void put_kinds(jp_run *run, const jampa_pieces *found) {
     jp_put_text(run->sheet, "piece_kinds", shape);
 }
 
-static void report(jp_run *run, const void *options, const void *result) {
-    (void)options;
-    const jampa_ground_state_result *found = result;
+static void report(jp_run *run, const jampa_ground_state_result *found) {
     jp_put_with_error(run->sheet, "energy", "error", found->energy, found->error);
     jp_put_text(run->sheet, "phase", found->phase);
     put_kinds(run, &found->pieces);
@@ -103,95 +93,39 @@ static void report(jp_run *run, const void *options, const void *result) {
     jp_put_text(
         run->sheet, "method",
         jampa_method_name(run->report.layout == &deviations ? found->log_p_method : found->method));
-    jp_end_row(run);
 }
 
-/* A row with --algorithmic is two calls. */
-typedef struct {
-    jampa_ground_state_options ground;
-    jampa_algorithmic_options reach;
-} both_options;
+DEFINE_SWEEP(sweep, jampa_ground_state, describe, report, .list = list);
 
-typedef struct {
-    jampa_ground_state_result ground;
-    jampa_algorithmic_result reach;
-    jampa_status status;
-} both_results;
-
-static void describe_both(const jp_run *run, const void *mixtures, void *options) {
-    both_options *row = options;
-    describe(run, mixtures, &row->ground);
-    row->reach = jampa_algorithmic_defaults();
-    row->reach.spins = row->ground.spins;
-    row->reach.mixture = row->ground.mixture;
-    row->reach.field = row->ground.field;
-    row->reach.tolerance =
-        jp_arg_given(run, "tolerance") ? row->ground.tolerance : row->reach.tolerance;
+static jampa_algorithmic_options describe_reach(const jp_run *run) {
+    jampa_ground_state_options ground = describe(run);
+    double usual = jampa_algorithmic_defaults().tolerance;
+    return (jampa_algorithmic_options){
+        .spins = ground.spins,
+        .mixture = ground.mixture,
+        .field = ground.field,
+        .tolerance = jp_arg_given(run, "tolerance") ? ground.tolerance : usual};
 }
 
-static jampa_status compute_both(size_t count, const void *options, void *results,
-                                 jampa_call *call) {
-    const both_options *asked = options;
-    both_results *found = results;
-    jampa_ground_state_options *grounds = calloc(count, sizeof *grounds);
-    jampa_algorithmic_options *reached = calloc(count, sizeof *reached);
-    jampa_ground_state_result *lowest = calloc(count, sizeof *lowest);
-    jampa_algorithmic_result *easiest = calloc(count, sizeof *easiest);
-    jampa_status status = JAMPA_NO_MEMORY;
-    if (grounds && reached && lowest && easiest) {
-        for (size_t i = 0; i < count; i++) {
-            grounds[i] = asked[i].ground;
-            reached[i] = asked[i].reach;
-            easiest[i].status = JAMPA_CANCELLED;
-        }
-        status = jampa_ground_state_sweep(count, grounds, lowest, call);
-        status = jp_has_result(status)
-                     ? jp_worse(status, jampa_algorithmic_sweep(count, reached, easiest, call))
-                     : status;
-        for (size_t i = 0; i < count; i++) {
-            found[i] = (both_results){lowest[i], easiest[i],
-                                      jp_worse(lowest[i].status, easiest[i].status)};
-        }
+static void report_reach(jp_run *run, const jampa_algorithmic_result *found) {
+    jp_put_with_error(run->sheet, "algorithmic_energy", "algorithmic_error", found->energy,
+                      found->error);
+    jp_put_bool(run->sheet, "overlap_gap", found->overlap_gap);
+}
+
+DEFINE_SWEEP(reach_sweep, jampa_algorithmic, describe_reach, report_reach);
+
+static jampa_status run_ground_state(jp_run *run) {
+    jampa_status status = jp_read_mixtures(run);
+    if (status != JAMPA_OK || !jp_arg_given(run, "algorithmic")) {
+        return status ? status : jp_run_sweep(run, sweep);
     }
-    free(grounds);
-    free(reached);
-    free(lowest);
-    free(easiest);
-    return status;
-}
-
-static void report_both(jp_run *run, const void *options, const void *result) {
-    const both_results *found = result;
-    jp_put_with_error(run->sheet, "algorithmic_energy", "algorithmic_error", found->reach.energy,
-                      found->reach.error);
-    jp_put_bool(run->sheet, "overlap_gap", found->reach.overlap_gap);
-    report(run, options, &found->ground);
-}
-
-static jampa_status run_algorithmic(jp_run *run, const jampa_mixture *mixtures) {
-    static const jp_sweep job = {SWEEP_TYPES(both_options, both_results), .describe = describe_both,
-                                 .compute = compute_both, .report = report_both};
     if (jp_arg_given(run, "order-parameter") || jp_arg_given(run, "pieces")) {
         return JP_REFUSE(run, "the y(q) of the algorithmic energy comes from the command cavity: "
                               "give --algorithmic to that");
     }
-    jampa_status status = jp_arg_conflict(run, "algorithmic", "energy");
-    return status ? status : jp_run_sweep(run, &reaches, &job, mixtures);
-}
-
-static jampa_status run_ground_state(jp_run *run) {
-    static const jp_sweep job = {SWEEP_TYPES(jampa_ground_state_options, jampa_ground_state_result),
-                                 .describe = describe, .compute = compute, .report = report};
-    const jampa_mixture *mixtures = NULL;
-    jampa_status status = jp_read_mixtures(run, &mixtures);
-    if (status != JAMPA_OK) {
-        return status;
-    }
-    if (jp_arg_given(run, "algorithmic")) {
-        return run_algorithmic(run, mixtures);
-    }
-    const jampa_layout *shape = jp_arg_given(run, "energy") ? &deviations : &energies;
-    return jp_run_sweep_or_order(run, shape, &job, compute_order, mixtures);
+    status = jp_arg_conflict(run, "algorithmic", "energy");
+    return status ? status : jp_run_sweeps(run, (jp_sweep[]){sweep, reach_sweep}, 2);
 }
 
 const jampa_command jp_ground_state_command = {

@@ -1,8 +1,5 @@
 #include "commands/options/constraint.h"
 #include "commands/options/order.h"
-#include "commands/options/shared.h"
-
-#include <jampa/loss.h>
 
 #define INPUT_COLUMNS                                                                              \
     CONSTRAINT_COLUMNS, {"loss", "square, hinge or errors", .holds = JAMPA_HOLDS_WORDS},           \
@@ -17,40 +14,32 @@ static const jampa_layout losses = {
                         .holds = JAMPA_HOLDS_WORDS}),
     .plot = {.y = {"loss_per_n"}}};
 
-static void describe(const jp_run *run, const void *models, void *options) {
-    *(jampa_loss_options *)options =
-        (jampa_loss_options){.margin = jp_row_margin(run),
-                             .alpha = jp_arg_number(run, "alpha"),
-                             .loss = (jampa_loss_kind)jp_arg_int(run, "loss"),
-                             .ansatz = (jampa_ansatz)jp_arg_int(run, "ansatz"),
-                             .steps = jp_arg_int(run, "steps"),
-                             .tolerance = jp_arg_number(run, "tolerance"),
-                             .constraint = jp_row_constraint(run, models)};
+static jampa_loss_options describe(const jp_run *run) {
+    return (jampa_loss_options){.margin = jp_row_margin(run),
+                                .alpha = jp_arg_number(run, "alpha"),
+                                .loss = (jampa_loss_kind)jp_arg_int(run, "loss"),
+                                .ansatz = (jampa_ansatz)jp_arg_int(run, "ansatz"),
+                                .steps = jp_arg_int(run, "steps"),
+                                .tolerance = jp_arg_number(run, "tolerance"),
+                                .constraint = jp_row_constraint(run)};
 }
 
-static jampa_status compute(size_t count, const void *options, void *results, jampa_call *call) {
-    return jampa_loss_sweep(count, options, results, call);
+static jampa_status list(jp_run *run, jampa_call *call) {
+    jampa_loss_options asked = describe(run);
+    jampa_order_parameter found;
+    return jp_list_order(run, jampa_loss_order_parameter(&asked, &found, call), &found);
 }
 
-static jampa_status compute_order(const void *options, jampa_order_parameter *order,
-                                  jampa_call *call) {
-    return jampa_loss_order_parameter(options, order, call);
-}
-
-static void report(jp_run *run, const void *options, const void *result) {
-    (void)options;
-    const jampa_loss_result *found = result;
+static void report(jp_run *run, const jampa_loss_result *found) {
     jp_put_with_error(run->sheet, "loss_per_n", "error", found->loss_per_n, found->error);
     jp_put_word(run->sheet, "method", jampa_method_name(found->method));
-    jp_end_row(run);
 }
 
+DEFINE_SWEEP(sweep, jampa_loss, describe, report, .list = list);
+
 static jampa_status run_loss(jp_run *run) {
-    static const jp_sweep job = {SWEEP_TYPES(jampa_loss_options, jampa_loss_result),
-                                 .describe = describe, .compute = compute, .report = report};
-    jp_constraints models;
-    jampa_status status = jp_read_constraints(run, &models);
-    return status ? status : jp_run_sweep_or_order(run, &losses, &job, compute_order, &models);
+    jampa_status status = jp_read_constraints(run);
+    return status ? status : jp_run_sweep(run, sweep);
 }
 
 const jampa_command jp_loss_command = {

@@ -1,6 +1,3 @@
-#include <jampa/margin.h>
-
-#include "commands/options/comparisons.h"
 #include "commands/options/data.h"
 #include "commands/options/shared.h"
 #include "instance/data.h"
@@ -29,10 +26,11 @@ static const jampa_layout margins = {
         {"intercept", "of the plane"},
         {"dual", "an entry for each row of the data, positive at the support vectors"})};
 
+/* In these files the class says it all, but for pairs. */
 static const jampa_column *const weight_columns =
-    COLUMNS(SLICE_COLUMNS, {"class"}, {"against"}, {"feature"}, {"weight"});
+    COLUMNS(SLICE_COLUMNS, {"class"}, {"against", .with = "pairs"}, {"feature"}, {"weight"});
 static const jampa_column *const support_columns =
-    COLUMNS(SLICE_COLUMNS, {"class"}, {"against"}, {"row"}, {"label"}, {"dual"});
+    COLUMNS(SLICE_COLUMNS, {"class"}, {"against", .with = "pairs"}, {"row"}, {"label"}, {"dual"});
 
 /* Vectors are held for a run that may look at them, up to this many numbers. */
 static const double most_unasked = 2.5e8;
@@ -137,13 +135,12 @@ static void put_comparison(jampa_sheet *sheet, const comparisons *all, size_t in
 static void report(jp_run *run, const comparisons *all, size_t index) {
     const jampa_margin_result *found = &all->results[index];
     put_comparison(run->sheet, all, index);
-    jp_put_estimate(run->sheet, "margin", found->margin, found->error);
+    jp_put_with_error(run->sheet, "margin", "error", found->margin, found->error);
     jp_put_exact(run->sheet, "lower", found->lower);
     jp_put_exact(run->sheet, "upper", found->upper);
     jp_put_bool(run->sheet, "separable", found->separable);
     jp_put_integer(run->sheet, "support", (long long)found->support);
     jp_put_text(run->sheet, "method", jampa_method_name(found->method));
-    jp_put_error(run->sheet, "error", found->error);
     jp_end_row(run);
 }
 
@@ -270,9 +267,6 @@ static void draw(jp_run *run, const comparisons *all) {
 }
 
 static void report_all(jp_run *run, const comparisons *all) {
-    if (!all->pairs) {
-        jp_leave_out(run, "against"); /* of the files, where the class says it all */
-    }
     jampa_sheet *weights =
         jp_arg_given(run, "weights") ? jp_add_sheet(run, "weights", weight_columns) : NULL;
     jampa_sheet *support =
@@ -303,7 +297,6 @@ static jampa_status run_margin(jp_run *run) {
     if (status) {
         return status;
     }
-    jp_expect_slices(run, &data);
     status = prepare(run, &all);
     status = status ? status : jp_begin_rows(run, &margins);
     status = status ? status : jp_for_each(all.count / all.choices, solve_slice, &all, &run->call);
@@ -311,7 +304,7 @@ static jampa_status run_margin(jp_run *run) {
         draw(run, &all);
         report_all(run, &all);
     }
-    jp_close_data(run, &data);
+    run->request->unload(&data);
     return status;
 }
 
@@ -324,7 +317,7 @@ const jampa_command jp_margin_command = {
                    "classes overlap, the margin is minus half the least overlap.\n" DATA_HELP,
     .inputs = JAMPA_ONE_DATASET,
     .options = OPTIONS(
-        DATA_OPTIONS, &jp_pairs_option, &jp_over_option, &jp_no_intercept_option,
+        &jp_pairs_option, &jp_over_option, &jp_no_intercept_option,
         &(jampa_option){.name = "weights",
                         .kind = JAMPA_OPTION_FILE,
                         .value = "FILE",
@@ -339,7 +332,7 @@ const jampa_command jp_margin_command = {
                         .value = "E",
                         .usual = USUAL(JP_DEFAULT_EFFORT),
                         .help = "of the search for a negative margin; 0 only decides separability"},
-        &jp_one_seed_option),
+        &(jampa_option){SEED_FIELDS, .single = true}),
     .layouts = LAYOUTS(&margins),
     .examples = EXAMPLES({"margin data.csv", "Each class against the rest."},
                          {"margin data.csv --classes cat,dog --weights plane.csv",

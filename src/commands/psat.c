@@ -1,8 +1,7 @@
-#include "commands/finite.h"
-#include "commands/options/constraint.h"
 #include "commands/options/order.h"
-#include "commands/options/shared.h"
+#include "commands/options/size.h"
 
+#include <float.h>
 #include <math.h>
 
 /* The bound is a closed form, so rounding is its only error. */
@@ -20,49 +19,72 @@ static const jampa_layout rates = {
         UPPER_METHOD_COLUMN),
     .plot = {.y = {"log_psat_per_n"}}};
 
-static void describe(const jp_run *run, const void *context, void *options) {
-    const jp_constraints *models = context;
-    *(jampa_psat_options *)options =
-        (jampa_psat_options){.margin = jp_row_margin(run),
-                             .alpha = jp_arg_number(run, "alpha"),
-                             .steps = jp_arg_int(run, "steps"),
-                             .tolerance = jp_arg_number(run, "tolerance"),
-                             .patterns = models->patterns,
-                             .constraint = jp_row_constraint(run, models)};
+static const jampa_layout probabilities = {
+    .name = "FinitePsat",
+    .option = "size",
+    .columns = COLUMNS(CONSTRAINT_COLUMNS, SIZE_COLUMN, CONSTRAINTS_COLUMN, ALPHA_COLUMN,
+                       STEPS_COLUMN, {"log_psat", "log P(SAT)", "log P(SAT)"},
+                       {"log_punsat", "log P(UNSAT); unknown where large N says nothing", NULL},
+                       {"error", "of both; unknown for a large-N value", NULL},
+                       {"method", "exact or large-n", .holds = JAMPA_HOLDS_WORDS}),
+    .plot = {.y = {"log_psat"}}};
+
+static jampa_psat_options describe(const jp_run *run) {
+    return (jampa_psat_options){.margin = jp_row_margin(run),
+                                .alpha = jp_arg_number(run, "alpha"),
+                                .steps = jp_arg_int(run, "steps"),
+                                .tolerance = jp_arg_number(run, "tolerance"),
+                                .patterns = run->patterns,
+                                .constraint = jp_row_constraint(run)};
 }
 
-static jampa_status compute(size_t count, const void *options, void *results, jampa_call *call) {
-    return jampa_psat_sweep(count, options, results, call);
+static jampa_status list(jp_run *run, jampa_call *call) {
+    jampa_psat_options asked = describe(run);
+    jampa_order_parameter found;
+    return jp_list_order(run, jampa_psat_order_parameter(&asked, &found, call), &found);
 }
 
-static jampa_status compute_order(const void *options, jampa_order_parameter *order,
-                                  jampa_call *call) {
-    return jampa_psat_order_parameter(options, order, call);
-}
-
-static void report(jp_run *run, const void *options, const void *result) {
-    (void)options;
-    const jampa_psat_result *found = result;
+static void report(jp_run *run, const jampa_psat_result *found) {
     jp_put_steps(run->sheet, found->steps);
     jp_put_with_error(run->sheet, "log_psat_per_n", "error", found->log_psat_per_n, found->error);
     jp_put_estimate(run->sheet, "log_punsat_per_n", found->log_punsat_per_n, found->error);
     jp_put_estimate(run->sheet, "lower_bound", found->lower_bound,
                     bound_error * fabs(found->lower_bound));
     jp_put_word(run->sheet, "method", jampa_method_name(found->method));
-    jp_end_row(run);
 }
 
+DEFINE_SWEEP(sweep, jampa_psat, describe, report, .list = list);
+
+/* The logarithm of the likelier outcome is about minus the other's probability, so the other's
+ * error is a relative one for it. */
+static double error_of(double logarithm, double error) {
+    return fmin(error, 2 * (error + DBL_EPSILON) * fabs(logarithm));
+}
+
+static void report_finite(jp_run *run, const jampa_finite_psat_result *found) {
+    bool exact = found->method == JAMPA_METHOD_EXACT;
+    if (!exact && !run->report.remarks) {
+        jp_remark(run, "A large-n value is N times a rate. Its error at this size is not known, so "
+                       "none of its digits is sure; simulate can measure it.");
+    }
+    jp_put_integer(run->sheet, "constraints", found->constraints);
+    jp_put_exact(run->sheet, "alpha", found->alpha);
+    jp_put_steps(run->sheet, found->steps);
+    jp_put_estimate(run->sheet, "log_psat", found->log_psat,
+                    exact ? error_of(found->log_psat, found->error) : found->error);
+    jp_put_estimate(run->sheet, "log_punsat", found->log_punsat,
+                    exact ? error_of(found->log_punsat, found->error) : found->error);
+    jp_put_error(run->sheet, "error", found->error);
+    jp_put_word(run->sheet, "method", jampa_method_name(found->method));
+}
+
+DEFINE_SWEEP(finite_sweep, jampa_finite_psat, jp_finite_options, report_finite);
+
 static jampa_status run_psat(jp_run *run) {
-    static const jp_sweep job = {SWEEP_TYPES(jampa_psat_options, jampa_psat_result),
-                                 .describe = describe, .compute = compute, .report = report};
-    jp_constraints models;
-    jampa_status status = jp_read_constraints(run, &models);
+    jampa_status status = jp_read_constraints(run);
     status = status ? status : jp_require_jammed(run);
     status = status ? status : jp_check_sizes(run);
-    if (status == JAMPA_OK && jp_arg_given(run, "size")) {
-        return jp_run_finite_psat(run, &models);
-    }
-    return status ? status : jp_run_sweep_or_order(run, &rates, &job, compute_order, &models);
+    return status ? status : jp_run_sweep(run, jp_arg_given(run, "size") ? finite_sweep : sweep);
 }
 
 const jampa_command jp_psat_command = {
@@ -79,7 +101,7 @@ const jampa_command jp_psat_command = {
                 &jp_steps_option, &jp_ansatz_option, &jp_tolerance_option, &jp_order_option,
                 &jp_pieces_option, &jp_spectrum_option, &jp_ball_option),
     .positional = "margin alpha",
-    .layouts = LAYOUTS(&rates, &jp_finite_layout, CROWDED_ORDER_LAYOUTS(INPUT_COLUMNS)),
+    .layouts = LAYOUTS(&rates, &probabilities, CROWDED_ORDER_LAYOUTS(INPUT_COLUMNS)),
     .examples = EXAMPLES({"psat --margin -1.5 --alpha 40", "The perceptron's rate."},
                          {"psat --margin -1,-0.5,0 --alpha 0:20:0.25 --steps 0 --plot rates.pdf",
                           "Curves like those of the paper's Figure 2."},

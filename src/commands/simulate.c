@@ -1,6 +1,5 @@
-#include "commands/finite.h"
 #include "commands/frame/sweep.h"
-#include "commands/options/shared.h"
+#include "commands/options/size.h"
 
 #include <math.h>
 
@@ -27,25 +26,21 @@ static const jampa_layout estimates = {
          .holds = JAMPA_HOLDS_WORDS}),
     .plot = {.y = {"log_psat", "theory"}, .style = JAMPA_STYLE_POINTS}};
 
-static void describe(const jp_run *run, const void *models, void *options) {
-    jampa_finite_psat_options law = jp_finite_options(run, models);
+static jampa_simulate_options describe(const jp_run *run) {
+    jampa_finite_psat_options law = jp_finite_options(run);
     jampa_simulate_options usual = jampa_simulate_defaults();
-    *(jampa_simulate_options *)options = (jampa_simulate_options){
-        .margin = law.margin,
-        .size = law.size,
-        .constraints = law.constraints,
-        .alpha = law.alpha,
-        .samples =
-            jp_arg_given(run, "samples") ? (int64_t)jp_arg_number(run, "samples") : usual.samples,
-        .seed = jp_seed_or(run, usual.seed),
-        .steps = law.steps,
-        .tolerance = law.tolerance,
-        .patterns = law.patterns,
-        .constraint = law.constraint};
-}
-
-static jampa_status compute(size_t count, const void *options, void *results, jampa_call *call) {
-    return jampa_simulate_sweep(count, options, results, call);
+    return (jampa_simulate_options){.margin = law.margin,
+                                    .size = law.size,
+                                    .constraints = law.constraints,
+                                    .alpha = law.alpha,
+                                    .samples = jp_arg_given(run, "samples")
+                                                   ? (int64_t)jp_arg_number(run, "samples")
+                                                   : usual.samples,
+                                    .seed = jp_seed_or(run, usual.seed),
+                                    .steps = law.steps,
+                                    .tolerance = law.tolerance,
+                                    .patterns = law.patterns,
+                                    .constraint = law.constraint};
 }
 
 static jampa_status compute_in_team(const void *options, const jampa_team *team, void *result,
@@ -53,13 +48,10 @@ static jampa_status compute_in_team(const void *options, const jampa_team *team,
     return jampa_simulate_in_team(options, team, result, call);
 }
 
-static void report(jp_run *run, const void *options, const void *result) {
-    (void)options;
-    const jampa_simulate_result *found = result;
+static void report(jp_run *run, const jampa_simulate_result *found) {
     jp_put_integer(run->sheet, "constraints", found->constraints);
     jp_put_exact(run->sheet, "alpha", found->alpha);
-    jp_put_sampled(run->sheet, "log_psat", found->log_psat, found->std_error);
-    jp_put_error(run->sheet, "std_error", found->std_error);
+    jp_put_sampled(run->sheet, "log_psat", "std_error", found->log_psat, found->std_error);
     jp_put_estimate(run->sheet, "theory", found->theory, found->theory_error);
     if (!isnan(found->theory)) {
         jp_put_word(run->sheet, "theory_method", jampa_method_name(found->theory_method));
@@ -67,24 +59,19 @@ static void report(jp_run *run, const void *options, const void *result) {
     jp_put_integer(run->sheet, "samples", found->samples);
     jp_put_integer(run->sheet, "levels", found->levels);
     jp_put_word(run->sheet, "method", jampa_method_name(found->method));
-    jp_end_row(run);
 }
 
+DEFINE_SWEEP(sweep, jampa_simulate, describe, report, .rows_a_call = 1,
+             .batch.compute_in_team = compute_in_team);
+
 static jampa_status run_simulate(jp_run *run) {
-    static const jp_sweep job = {SWEEP_TYPES(jampa_simulate_options, jampa_simulate_result),
-                                 .batch = 1,
-                                 .describe = describe,
-                                 .compute = compute,
-                                 .compute_in_team = compute_in_team,
-                                 .report = report};
     if (!jp_arg_given(run, "size")) {
         return JP_REFUSE(run, "simulate needs the number of variables: add --size");
     }
-    jp_constraints models;
-    jampa_status status = jp_read_constraints(run, &models);
+    jampa_status status = jp_read_constraints(run);
     status = status ? status : jp_require_jammed(run);
     status = status ? status : jp_check_sizes(run);
-    return status ? status : jp_run_sweep(run, &estimates, &job, &models);
+    return status ? status : jp_run_sweep(run, sweep);
 }
 
 const jampa_command jp_simulate_command = {
@@ -100,8 +87,8 @@ const jampa_command jp_simulate_command = {
         "govern the theory alone.",
     .options = OPTIONS(&jp_constraint_margin_option, &jp_allow_option, &jp_constraint_spins_option,
                        &jp_size_option, &jp_alpha_option, &jp_constraints_option, &samples_option,
-                       &jp_seed_option, &jp_steps_option, &jp_ansatz_option, &jp_tolerance_option,
-                       &jp_spectrum_option, &jp_ball_option),
+                       &(jampa_option){SEED_FIELDS}, &jp_steps_option, &jp_ansatz_option,
+                       &jp_tolerance_option, &jp_spectrum_option, &jp_ball_option),
     .positional = "margin alpha",
     .layouts = LAYOUTS(&estimates),
     .examples =

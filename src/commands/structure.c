@@ -1,6 +1,3 @@
-#include <jampa/structure.h>
-
-#include "commands/options/comparisons.h"
 #include "commands/options/data.h"
 #include "commands/options/shared.h"
 #include "commands/structure_plot.h"
@@ -40,9 +37,9 @@ static const jampa_layout nulls = {
     .extras = COLUMNS({"curves", "if asked for, the chance that each null reaches each margin"}),
     .remarks = "verdict"};
 
-static const jampa_column *const brief_columns =
-    COLUMNS({"coordinate"}, COMPARISON_COLUMNS, {"verdict", .holds = JAMPA_HOLDS_WORDS},
-            {"p", .holds = JAMPA_HOLDS_WORDS}, {"accuracy"}, {"chance"}, {"margin"});
+static const jampa_column *const brief_columns = COLUMNS(
+    {"coordinate", .with = "over"}, COMPARISON_COLUMNS, {"verdict", .holds = JAMPA_HOLDS_WORDS},
+    {"p", .holds = JAMPA_HOLDS_WORDS}, {"accuracy"}, {"chance"}, {"margin"});
 
 static const jampa_column *const curve_columns =
     COLUMNS(SLICE_COLUMNS, COMPARISON_COLUMNS, {"null"}, {"margin"}, {"log10_p"});
@@ -111,8 +108,8 @@ static void put_verdict(jampa_sheet *sheet, const jampa_structure_result *result
     jp_put_bool(sheet, "structured", result->structured);
     jp_put_bool(sheet, "decidable", result->decidable);
     jp_put_estimate(sheet, "log10_least_p", result->log10_least_p, shown_log10);
-    jp_put_sampled(sheet, "accuracy", result->accuracy, result->accuracy_std_error);
-    jp_put_error(sheet, "accuracy_std_error", result->accuracy_std_error);
+    jp_put_sampled(sheet, "accuracy", "accuracy_std_error", result->accuracy,
+                   result->accuracy_std_error);
     jp_put_exact(sheet, "chance_accuracy", result->chance_accuracy);
     jp_put_text(sheet, "shuffling", jampa_shuffling_name(result->shuffling));
     jp_put_text(sheet, "design", design);
@@ -144,7 +141,8 @@ static void report_briefly(jp_run *run, jampa_sheet *sheet, const jampa_dataset 
     put_comparison(sheet, data, result);
     jp_put_text(sheet, "verdict", jp_verdict_name(result));
     jp_put_text(sheet, "p", p[0] == '=' ? p + 2 : p);
-    jp_put_sampled(sheet, "accuracy", result->accuracy, result->accuracy_std_error);
+    jp_put_sampled(sheet, "accuracy", "accuracy_std_error", result->accuracy,
+                   result->accuracy_std_error);
     jp_put_exact(sheet, "chance", round(1000 * result->chance_accuracy) / 1000);
     jp_end_sheet_row(sheet);
 }
@@ -237,7 +235,7 @@ static void present(jp_run *run, const jp_findings *found, bool is_one_study) {
 
 static jampa_status analyse(jp_run *run, const jampa_dataset *data,
                             const jampa_structure_options *options) {
-    jampa_data view = jp_data_view(data);
+    jampa_data view = jampa_dataset_slice(data, 0);
     size_t count = jampa_structure_count_with(&view, options);
     bool is_one_study = !data->axis && (!options->pairs || data->classes.count == 2);
     bool wants_curves =
@@ -264,10 +262,9 @@ static jampa_status run_structure(jp_run *run) {
     options.confounds = data.confounds;
     options.confound_count = data.confound_count;
     options.slices = data.slices;
-    jp_expect_slices(run, &data);
     status = jp_begin_rows(run, &nulls);
     status = status ? status : analyse(run, &data, &options);
-    jp_close_data(run, &data);
+    run->request->unload(&data);
     return status;
 }
 
@@ -283,11 +280,8 @@ const jampa_command jp_structure_command = {
         "the features' geometry explains and is no test of the labels.\n" DATA_HELP,
     .inputs = JAMPA_ONE_DATASET,
     .options = OPTIONS(
-        DATA_OPTIONS, &jp_groups_option, &jp_confounds_option, &jp_pairs_option, &jp_over_option,
-        &(jampa_option){
-            .name = "independent-rows",
-            .kind = JAMPA_OPTION_FLAG,
-            .help = "each row is a trial of its own, so look for no copies, blocks or drift"},
+        &jp_groups_option, &jp_confounds_option, &jp_pairs_option, &jp_over_option,
+        &jp_independent_rows_option,
         &(jampa_option){
             .name = "null",
             .kind = JAMPA_OPTION_TEXT,
@@ -305,7 +299,7 @@ const jampa_command jp_structure_command = {
         &(jampa_option){.name = "curves",
                         .help = "also find the margins that each null reaches, as --plot does with "
                                 "--null; it takes longer"},
-        &jp_no_intercept_option, &jp_one_seed_option),
+        &jp_no_intercept_option, &(jampa_option){SEED_FIELDS, .single = true}),
     .layouts = LAYOUTS(&nulls),
     .examples = EXAMPLES(
         {"structure data.csv", "A verdict for each class."},

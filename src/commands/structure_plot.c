@@ -1,6 +1,5 @@
 #include "commands/structure_plot.h"
 
-#include "commands/options/comparisons.h"
 #include "commands/options/data.h"
 
 #include <math.h>

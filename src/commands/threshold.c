@@ -1,6 +1,5 @@
 #include "commands/options/constraint.h"
 #include "commands/options/order.h"
-#include "commands/options/shared.h"
 
 #define INPUT_COLUMNS CONSTRAINT_COLUMNS, ANSATZ_COLUMN, STEPS_COLUMN
 
@@ -23,81 +22,53 @@ static const jampa_layout margins = {
         UPPER_METHOD_COLUMN),
     .plot = {.y = {"margin"}}};
 
-static void describe(const jp_run *run, const void *context, void *options) {
-    const jp_constraints *models = context;
-    *(jampa_threshold_options *)options =
-        (jampa_threshold_options){.margin = jp_row_margin(run),
-                                  .ansatz = (jampa_ansatz)jp_arg_int(run, "ansatz"),
-                                  .steps = jp_arg_int(run, "steps"),
-                                  .tolerance = jp_arg_number(run, "tolerance"),
-                                  .patterns = models->patterns,
-                                  .constraint = jp_row_constraint(run, models)};
+static jampa_threshold_options describe(const jp_run *run) {
+    return (jampa_threshold_options){.margin = jp_row_margin(run),
+                                     .ansatz = (jampa_ansatz)jp_arg_int(run, "ansatz"),
+                                     .steps = jp_arg_int(run, "steps"),
+                                     .tolerance = jp_arg_number(run, "tolerance"),
+                                     .patterns = run->patterns,
+                                     .constraint = jp_row_constraint(run)};
 }
 
-static jampa_status compute(size_t count, const void *options, void *results, jampa_call *call) {
-    return jampa_threshold_sweep(count, options, results, call);
+static jampa_status list(jp_run *run, jampa_call *call) {
+    jampa_threshold_options asked = describe(run);
+    jampa_order_parameter found;
+    return jp_list_order(run, jampa_threshold_order_parameter(&asked, &found, call), &found);
 }
 
-static jampa_status compute_order(const void *options, jampa_order_parameter *order,
-                                  jampa_call *call) {
-    return jampa_threshold_order_parameter(options, order, call);
-}
-
-static void report(jp_run *run, const void *options, const void *result) {
-    (void)options;
-    const jampa_threshold_result *found = result;
+static void report(jp_run *run, const jampa_threshold_result *found) {
     jp_put_steps(run->sheet, found->steps);
     jp_put_with_error(run->sheet, "alpha_c", "error", found->alpha_c, found->error);
     jp_put_word(run->sheet, "transition", jampa_transition_name(found->transition));
     jp_put_word(run->sheet, "method", jampa_method_name(found->method));
-    jp_end_row(run);
 }
 
-static void describe_inverse(const jp_run *run, const void *context, void *options) {
-    jampa_critical_margin_options *row = options;
-    describe(run, context, &row->model);
-    row->alpha = jp_arg_number(run, "alpha");
+DEFINE_SWEEP(sweep, jampa_threshold, describe, report, .list = list);
+
+static jampa_critical_margin_options describe_inverse(const jp_run *run) {
+    return (jampa_critical_margin_options){describe(run), jp_arg_number(run, "alpha")};
 }
 
-static jampa_status compute_inverse(size_t count, const void *options, void *results,
-                                    jampa_call *call) {
-    return jampa_critical_margin_sweep(count, options, results, call);
-}
-
-static void report_inverse(jp_run *run, const void *options, const void *result) {
-    (void)options;
-    const jampa_critical_margin_result *found = result;
+static void report_inverse(jp_run *run, const jampa_critical_margin_result *found) {
     jp_put_steps(run->sheet, found->steps);
     jp_put_with_error(run->sheet, "margin", "error", found->margin, found->error);
     jp_put_word(run->sheet, "transition", jampa_transition_name(found->transition));
     jp_put_word(run->sheet, "method", jampa_method_name(found->method));
-    jp_end_row(run);
 }
 
-static jampa_status run_inverse(jp_run *run) {
-    static const jp_sweep job = {
-        SWEEP_TYPES(jampa_critical_margin_options, jampa_critical_margin_result),
-        .describe = describe_inverse, .compute = compute_inverse, .report = report_inverse};
-    static const char *const excluded[] = {"margin", "allow", "order-parameter", "pieces"};
-    jampa_status status = JAMPA_OK;
-    for (size_t i = 0; i < sizeof excluded / sizeof *excluded; i++) {
-        status = status ? status : jp_arg_conflict(run, "alpha", excluded[i]);
-    }
-    jp_constraints models;
-    status = status ? status : jp_arg_supply(run, "margin", "0");
-    status = status ? status : jp_read_constraints(run, &models);
-    return status ? status : jp_run_sweep(run, &margins, &job, &models);
-}
+DEFINE_SWEEP(inverse_sweep, jampa_critical_margin, describe_inverse, report_inverse);
 
 static jampa_status run_threshold(jp_run *run) {
-    static const jp_sweep job = {SWEEP_TYPES(jampa_threshold_options, jampa_threshold_result),
-                                 .describe = describe, .compute = compute, .report = report};
-    if (jp_arg_given(run, "alpha")) {
-        return run_inverse(run);
+    static const char *const excluded[] = {"margin", "allow", "order-parameter", "pieces"};
+    bool is_inverse = jp_arg_given(run, "alpha");
+    jampa_status status = JAMPA_OK;
+    for (size_t i = 0; is_inverse && i < sizeof excluded / sizeof *excluded; i++) {
+        status = status ? status : jp_arg_conflict(run, "alpha", excluded[i]);
     }
-    jp_constraints models;
-    jampa_status status = jp_read_constraints(run, &models);
-    return status ? status : jp_run_sweep_or_order(run, &thresholds, &job, compute_order, &models);
+    status = status || !is_inverse ? status : jp_arg_supply(run, "margin", "0");
+    status = status ? status : jp_read_constraints(run);
+    return status ? status : jp_run_sweep(run, is_inverse ? inverse_sweep : sweep);
 }
 
 const jampa_command jp_threshold_command = {
@@ -109,10 +80,7 @@ const jampa_command jp_threshold_command = {
                    "an upper bound; the perceptron needs none at margins from 0 up.",
     .options = OPTIONS(
         CONSTRAINT_OPTIONS,
-        &(jampa_option){.name = "alpha",
-                        .kind = JAMPA_OPTION_NUMBERS,
-                        .value = "ALPHA",
-                        .symbol = "α",
+        &(jampa_option){ALPHA_FIELDS,
                         .help = "in place of a margin: find the margin that has this threshold"},
         &jp_ansatz_option, &jp_steps_option, &jp_tolerance_option, &jp_order_option,
         &jp_pieces_option, &jp_spectrum_option, &jp_ball_option),

@@ -1,9 +1,7 @@
 #include "commands/frame/figure.h"
 #include "commands/frame/sweep.h"
 #include "commands/options/constraint.h"
-#include "commands/options/glass.h"
 
-#include <jampa/thermal.h>
 #include <math.h>
 #include <string.h>
 
@@ -27,34 +25,29 @@ static const jampa_layout all_points = {
 static const jampa_layout one_point = {
     .name = "Transition", .option = "kind", .columns = POINT_COLUMNS};
 
-typedef struct {
-    const jampa_mixture *mixtures; /* null for constraints */
-    jp_constraints constraints;
-} models;
-
-static void describe(const jp_run *run, const void *context, void *options) {
-    const models *all = context;
-    jampa_transitions_options *row = options;
-    *row = jampa_transitions_defaults();
-    row->kinds = jp_arg_given(run, "kind") ? 1U << jp_arg_int(run, "kind") : row->kinds;
-    if (all->mixtures) {
-        row->spins = (jampa_spins)jp_arg_int(run, "spins");
-        row->mixture = jp_row_mixture(run, all->mixtures);
-        row->field = jp_arg_number(run, "field");
-    } else {
-        row->margin = jp_row_margin(run);
-        row->constraint = jp_row_constraint(run, &all->constraints);
-    }
+static bool is_glass(const jp_run *run) {
+    return !jp_arg_given(run, "margin") && !jp_arg_given(run, "allow") &&
+           !jp_arg_given(run, "activation");
 }
 
-static jampa_status compute(size_t count, const void *options, void *results, jampa_call *call) {
-    return jampa_transitions_sweep(count, options, results, call);
+static jampa_transitions_options describe(const jp_run *run) {
+    jampa_transitions_options row = jampa_transitions_defaults();
+    row.kinds = jp_arg_given(run, "kind") ? 1U << jp_arg_int(run, "kind") : row.kinds;
+    if (is_glass(run)) {
+        row.spins = (jampa_spins)jp_arg_int(run, "spins");
+        row.mixture = jp_row_mixture(run);
+        row.field = jp_arg_number(run, "field");
+    } else {
+        row.margin = jp_row_margin(run);
+        row.constraint = jp_row_constraint(run);
+    }
+    return row;
 }
 
 /* The option along a phase diagram's x: the number with the most values. */
-static const char *swept_number(const jp_run *run, bool is_glass) {
+static const char *swept_number(const jp_run *run) {
     static const char *const names[] = {"field", "margin", "coefficient", "arity"};
-    const char *longest = is_glass ? "field" : "margin";
+    const char *longest = is_glass(run) ? "field" : "margin";
     for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
         longest = jp_arg(run, names[i])->count > jp_arg(run, longest)->count ? names[i] : longest;
     }
@@ -63,12 +56,11 @@ static const char *swept_number(const jp_run *run, bool is_glass) {
 
 /* A value that is not finite leaves a gap in its curve, if that has begun. */
 static void draw(jp_run *run, const char *key, const char *curve, int dash, double value) {
-    bool is_glass = strcmp(key, "temperature") == 0;
     jampa_figure *figure = jp_figure(run, key);
     if (!figure) {
         return;
     }
-    const char *along = swept_number(run, is_glass);
+    const char *along = swept_number(run);
     figure->x = jp_column_axis(run, along);
     figure->y = jp_column_axis(run, key);
     figure->y.log = strcmp(key, "alpha") == 0;
@@ -85,16 +77,15 @@ static void draw(jp_run *run, const char *key, const char *curve, int dash, doub
     }
 }
 
-static void draw_points(jp_run *run, const jampa_transitions_options *asked,
-                        const jampa_transitions_result *found) {
+static void draw_points(jp_run *run, const jampa_transitions_result *found) {
     static const char *const curves[] = {"de Almeida-Thouless", "dynamical", "static", "Gardner"};
-    if (!asked->mixture && !jp_arg_given(run, "kind")) {
+    if (!is_glass(run) && !jp_arg_given(run, "kind")) {
         draw(run, "alpha", "threshold", 0, found->alpha_c);
         draw(run, "share", "threshold", 0, 1);
     }
     for (int kind = 0; kind < JAMPA_TRANSITION_KINDS; kind++) {
         double value = found->points[kind].preempted ? NAN : found->points[kind].value;
-        if (asked->mixture) {
+        if (is_glass(run)) {
             draw(run, "temperature", curves[kind], kind, value);
         } else {
             draw(run, "alpha", curves[kind], kind, value);
@@ -103,40 +94,39 @@ static void draw_points(jp_run *run, const jampa_transitions_options *asked,
     }
 }
 
-static void report(jp_run *run, const void *options, const void *result) {
+static void report(jp_run *run, const jampa_transitions_result *found) {
     const double sixth_decimal = 1e-6;
-    const jampa_transitions_options *asked = options;
-    const jampa_transitions_result *found = result;
     bool any = false;
-    draw_points(run, asked, found);
+    draw_points(run, found);
     for (int kind = 0; kind < JAMPA_TRANSITION_KINDS; kind++) {
         const jampa_transition_point *point = &found->points[kind];
         double share = point->value / found->alpha_c;
-        if (point->found || asked->kinds == 1U << kind) {
+        if (jp_arg_given(run, "kind") ? kind == jp_arg_int(run, "kind") : point->found) {
             jp_put_word(run->sheet, "kind",
                         jampa_transition_kind_name((jampa_transition_kind)kind));
-            jp_put_estimate(run->sheet, asked->mixture ? "temperature" : "alpha", point->value,
-                            point->error);
-            jp_put_error(run->sheet, "error", point->error);
+            jp_put_with_error(run->sheet, is_glass(run) ? "temperature" : "alpha", "error",
+                              point->value, point->error);
             jp_put_estimate(run->sheet, "share", share, sixth_decimal * share);
             jp_put_estimate(run->sheet, "overlap", point->overlap,
                             point->overlap == 0 ? 0 : sixth_decimal);
             jp_put_bool(run->sheet, "preempted", point->preempted);
             jp_put_word(
                 run->sheet, "method",
-                jampa_method_name(asked->mixture ? JAMPA_METHOD_EXACT : JAMPA_METHOD_CONJECTURED));
-            jp_end_row(run);
+                jampa_method_name(is_glass(run) ? JAMPA_METHOD_EXACT : JAMPA_METHOD_CONJECTURED));
+            if (run->report.layout->listing) {
+                jp_end_row(run);
+            }
             any = true;
         }
     }
     if (!any && run->rows == 1) {
-        jp_note(run, asked->mixture ? "this model has none of the four transitions, down to the "
-                                      "least temperature that can be solved"
-                                    : "this model has none of the four transitions");
+        jp_note(run, is_glass(run) ? "this model has none of the four transitions, down to the "
+                                     "least temperature that can be solved"
+                                   : "this model has none of the four transitions");
     }
 }
 
-static jampa_status read_glass(jp_run *run, models *all) {
+static jampa_status read_glass(jp_run *run) {
     static const char *const unused[] = {"activation", "allow", "margin", "alpha", "share"};
     for (size_t i = 0; i < sizeof unused / sizeof *unused; i++) {
         jp_leave_out(run, unused[i]);
@@ -146,10 +136,10 @@ static jampa_status read_glass(jp_run *run, models *all) {
             run,
             "no model: give a spin glass, as in --model sk, or constraints, as in --margin -1");
     }
-    return jp_read_mixtures(run, &all->mixtures);
+    return jp_read_mixtures(run);
 }
 
-static jampa_status read_constraints(jp_run *run, models *all) {
+static jampa_status read_constraints(jp_run *run) {
     static const char *const of_glasses[] = {"model", "arity", "field"};
     for (size_t i = 0; i < sizeof of_glasses / sizeof *of_glasses; i++) {
         if (jp_arg_given(run, of_glasses[i])) {
@@ -164,19 +154,14 @@ static jampa_status read_constraints(jp_run *run, models *all) {
     if (!jp_arg_given(run, "mix")) {
         jp_leave_out(run, "model");
     }
-    return jp_read_constraints(run, &all->constraints);
+    return jp_read_constraints(run);
 }
 
+DEFINE_SWEEP(sweep, jampa_transitions, describe, report);
+
 static jampa_status run_transitions(jp_run *run) {
-    static const jp_sweep job = {SWEEP_TYPES(jampa_transitions_options, jampa_transitions_result),
-                                 .describe = describe, .compute = compute, .report = report};
-    models all = {0};
-    bool constrained = jp_arg_given(run, "margin") || jp_arg_given(run, "allow") ||
-                       jp_arg_given(run, "activation");
-    jampa_status status = constrained ? read_constraints(run, &all) : read_glass(run, &all);
-    return status ? status
-                  : jp_run_sweep(run, jp_arg_given(run, "kind") ? &one_point : &all_points, &job,
-                                 &all);
+    jampa_status status = is_glass(run) ? read_glass(run) : read_constraints(run);
+    return status ? status : jp_run_sweep(run, sweep);
 }
 
 const jampa_command jp_transitions_command = {

@@ -5,24 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-const jampa_option *jampa_option_at(const jampa_command *command, size_t index) {
-    static const jampa_option common[] = {
-        {.name = "threads",
-         .kind = JAMPA_OPTION_INTEGERS,
-         .single = true,
-         .value = "N",
-         .help = "every core by default, or with 0; results do not depend on it"},
-        {.name = "quiet", .help = "show no progress and no notes"}};
-    size_t own = 0;
-    while (own <= index && command->options[own]) {
-        own++;
-    }
-    if (index < own) {
-        return command->options[index];
-    }
-    return index - own < sizeof common / sizeof *common ? &common[index - own] : NULL;
-}
-
 static const jp_argument *find(const jp_run *run, const char *name) {
     static const jampa_option undeclared;
     static const jp_argument absent = {.declared = &undeclared};
@@ -75,6 +57,15 @@ double jp_arg_number(const jp_run *run, const char *name) {
 int jp_arg_int(const jp_run *run, const char *name) {
     double value = jp_arg_number(run, name);
     return isnan(value) ? 0 : (int)value;
+}
+
+size_t jp_arg_matches(const jp_run *run, const char *name, double value) {
+    const jampa_argument *argument = jp_arg(run, name);
+    size_t count = 0;
+    for (size_t i = 0; i < argument->count; i++) {
+        count += argument->values[i] == value;
+    }
+    return count;
 }
 
 size_t jp_arg_index(const jp_run *run, const char *name) {

@@ -53,12 +53,6 @@ jampa_status jp_check_plot(jp_run *run, const char *show, jampa_call *call) {
     return JAMPA_OK;
 }
 
-static const char *cell_name(jp_run *run, jampa_cell cell) {
-    return cell.kind == JAMPA_CELL_TEXT      ? cell.text
-           : cell.kind <= JAMPA_CELL_UNKNOWN ? ""
-                                             : jp_format(run, "%s", jampa_cell_numeral(&cell).text);
-}
-
 /* Numbers beside a word, as in --steps 1,2,full, are categories too. */
 static bool has_words(const jp_run *run, const char *key) {
     bool any = false;
@@ -71,7 +65,7 @@ static bool has_words(const jp_run *run, const char *key) {
 static void add_row(jp_run *run, jampa_figure *figure, const jampa_plot *plan, size_t row,
                     double x) {
     jampa_cell group = jampa_cell_at(run->sheet, row, plan->group);
-    const char *own = isnan(group.number) ? cell_name(run, group)
+    const char *own = isnan(group.number) ? jp_cell_text(run, group)
                                           : jp_format(run, "%s = %s", plan->group,
                                                       jp_typeset_numeral(group.number).text);
     const char *name = jp_join_names(run, jp_swept_name(run, plan->x), own);
@@ -121,7 +115,7 @@ static void draw_rows(jp_run *run, jampa_figure *figure, const char *show) {
         run->row = run->sheet->rows[row].combination;
         jampa_cell x = jampa_cell_at(run->sheet, row, plan.x);
         add_row(run, figure, &plan, row,
-                is_named ? jp_category(figure, &figure->x, cell_name(run, x)) : x.number);
+                is_named ? jp_category(figure, &figure->x, jp_cell_text(run, x)) : x.number);
     }
     if (along) {
         jp_sort_by_x(figure);

@@ -59,6 +59,9 @@ static void append_line(jp_run *run, const char **lines, const char *line) {
 }
 
 void jp_note(jp_run *run, const char *line) {
+    if (run->report.notes && strstr(run->report.notes, line)) {
+        return;
+    }
     append_line(run, &run->report.notes, line);
     if (run->request->take_note && !jp_arg_given(run, "quiet")) {
         run->request->take_note(line);

@@ -16,7 +16,7 @@
 #include "numerics/defaults.h"
 #include "numerics/task.h"
 
-#include <jampa/command.h>
+#include <jampa/jampa.h>
 
 /* For declarations: OPTIONS(&jp_seed_option, &(jampa_option){…}), COLUMNS({"key", …}, …). */
 #define OPTIONS(...) ((const jampa_option *const[]){__VA_ARGS__, NULL})
@@ -47,14 +47,20 @@ typedef struct jampa_run {
     jampa_sheet *sheet;           /* the rows, once they have begun */
     const char *subject;          /* starts a figure's title; the command's by default */
 
+    /* The models of all the rows, as read by options/glass.h and options/constraint.h. */
+    jampa_mixture *mixtures;
+    jampa_kernel *kernels;
+    jampa_set *allowed;
+    jampa_patterns patterns;
+
     /* The frame's own. */
     jp_argument *arguments;
-    size_t argument_count, rows_taken;
+    size_t argument_count, omitted_count, rows_taken;
     jampa_call *outer;
     double progress_from, progress_share, started, last_look, last_told;
     int reports_to_skip;
     struct jp_allocation *allocations;
-    struct jp_omission *omissions;
+    const char *omitted[JAMPA_MAX_COLUMNS];
     bool out_of_memory, is_cancelled;
 } jp_run;
 
@@ -70,7 +76,7 @@ const char *jp_format(jp_run *run, const char *format, ...) JP_PRINTF(2);
 /* Bad input: name the cause, then the fix. Python shows "--some-option" as "some_option". */
 #define JP_REFUSE(run, ...) (jp_fail(&(run)->call, JAMPA_BAD_INPUT, __VA_ARGS__), JAMPA_BAD_INPUT)
 
-/* One line about the run, such as what was left out. */
+/* One line about the run, such as what was left out. It is not said twice. */
 void jp_note(jp_run *run, const char *line);
 /* A paragraph under the table. CSV and JSON leave it out. */
 void jp_remark(jp_run *run, const char *paragraph);
@@ -94,6 +100,8 @@ const char *jp_arg_text(const jp_run *run, const char *name);
 double jp_arg_number(const jp_run *run, const char *name);
 /* The same, with 0 for NaN. */
 int jp_arg_int(const jp_run *run, const char *name);
+/* How many of its values are this one. */
+size_t jp_arg_matches(const jp_run *run, const char *name, double value);
 /* The place of this row's value in the option's list. */
 size_t jp_arg_index(const jp_run *run, const char *name);
 /* Gives an option this text, as if the user had. Call it before the rows begin. */
@@ -144,7 +152,8 @@ void jp_put_estimate(jampa_sheet *sheet, const char *key, double value, double e
 void jp_put_with_error(jampa_sheet *sheet, const char *key, const char *error_key, double value,
                        double error);
 /* A mean of samples. A table shows it as 24.17 ± 0.13, and a figure with an error bar. */
-void jp_put_sampled(jampa_sheet *sheet, const char *key, double value, double std_error);
+void jp_put_sampled(jampa_sheet *sheet, const char *key, const char *error_key, double value,
+                    double std_error);
 /* The error itself. A table shows two digits. */
 void jp_put_error(jampa_sheet *sheet, const char *key, double error);
 void jp_put_integer(jampa_sheet *sheet, const char *key, long long value);
@@ -154,6 +163,8 @@ void jp_put_text(jampa_sheet *sheet, const char *key, const char *text);
 /* One of the library's own words, which needs no copy. */
 void jp_put_word(jampa_sheet *sheet, const char *key, const char *word);
 
+/* As a table shows it, but empty if it is unknown. */
+const char *jp_cell_text(jp_run *run, jampa_cell cell);
 /* A column's place, or -1. */
 int jp_column_index(const jampa_sheet *sheet, const char *key);
 

@@ -7,11 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct jp_omission {
-    struct jp_omission *next;
-    const char *key;
-} omission;
-
 enum { RECENT_TEXTS = 16 };
 
 /* The row being filled follows the finished ones. */
@@ -24,10 +19,8 @@ typedef struct {
 } growing_sheet;
 
 void jp_leave_out(jp_run *run, const char *key) {
-    omission *added = jp_allocate(run, 1, sizeof *added);
-    if (added) {
-        *added = (omission){run->omissions, key};
-        run->omissions = added;
+    if (key && run->omitted_count < JAMPA_MAX_COLUMNS) {
+        run->omitted[run->omitted_count++] = key;
     }
 }
 
@@ -52,6 +45,12 @@ jampa_cell jampa_cell_at(const jampa_sheet *sheet, size_t row, const char *key) 
                       : sheet->cells[row * sheet->width + (size_t)column];
 }
 
+const char *jp_cell_text(jp_run *run, jampa_cell cell) {
+    return cell.kind == JAMPA_CELL_TEXT      ? cell.text
+           : cell.kind <= JAMPA_CELL_UNKNOWN ? ""
+                                             : jp_format(run, "%s", jampa_cell_numeral(&cell).text);
+}
+
 static bool make_room(growing_sheet *grown, size_t rows) {
     jampa_sheet *sheet = &grown->sheet;
     if (rows > grown->room) {
@@ -74,11 +73,11 @@ static void clear_row(jampa_sheet *sheet) {
 }
 
 static void add_column(jp_run *run, jampa_sheet *sheet, const jampa_column *column) {
-    const omission *each = run->omissions;
-    while (each && strcmp(each->key, column->key) != 0) {
-        each = each->next;
+    bool is_wanted = !column->with || jp_arg_given(run, column->with);
+    for (size_t i = 0; is_wanted && i < run->omitted_count; i++) {
+        is_wanted = strcmp(run->omitted[i], column->key) != 0;
     }
-    if (!each && sheet->width < JAMPA_MAX_COLUMNS) {
+    if (is_wanted && sheet->width < JAMPA_MAX_COLUMNS) {
         sheet->columns[sheet->width++] = column;
     }
 }
@@ -232,8 +231,10 @@ void jp_put_with_error(jampa_sheet *sheet, const char *key, const char *error_ke
     jp_put_error(sheet, error_key, error);
 }
 
-void jp_put_sampled(jampa_sheet *sheet, const char *key, double value, double std_error) {
+void jp_put_sampled(jampa_sheet *sheet, const char *key, const char *error_key, double value,
+                    double std_error) {
     (void)put(sheet, key, JAMPA_CELL_SAMPLED, value, std_error);
+    jp_put_error(sheet, error_key, std_error);
 }
 
 void jp_put_error(jampa_sheet *sheet, const char *key, double error) {

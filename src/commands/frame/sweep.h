@@ -4,34 +4,52 @@
 
 #include "commands/frame/run.h"
 
+/* Computes, puts and ends the rows of one combination, with `call`. */
+typedef jampa_status jp_lister(jp_run *run, jampa_call *call);
+
 typedef struct {
-    size_t options_size, result_size, status_offset; /* from SWEEP_TYPES */
-    size_t batch;                                    /* rows a call; 0 for the usual number */
-    /* Fills one options struct from the arguments of run->row. */
-    void (*describe)(const jp_run *run, const void *context, void *options);
-    /* Must check every row before it first reports progress. */
-    jampa_status (*compute)(size_t count, const void *options, void *results, jampa_call *call);
-    /* Null, or a way for all processes to work on one row. Otherwise they take different rows. */
-    jampa_status (*compute_in_team)(const void *options, const jampa_team *team, void *result,
-                                    jampa_call *call);
-    /* Puts and ends one row or several. */
-    void (*report)(jp_run *run, const void *options, const void *result);
+    jampa_batch batch; /* its `compute` must check every row before it first reports progress */
+    size_t status_offset;
+    void (*describe)(const jp_run *run, void *options);
+    void (*report)(jp_run *run, const void *result);
+    size_t rows_a_call; /* 0 for the usual number */
+    jp_lister *list;    /* null, or what gives the rows of a layout that is a listing */
 } jp_sweep;
 
-#define SWEEP_TYPES(options, result)                                                               \
-    .options_size = sizeof(options), .result_size = sizeof(result),                                \
-    .status_offset = offsetof(result, status)
+/* Defines NAME, the sweep of a typed call such as jampa_loss, from two functions of the command:
+ *
+ *     jampa_loss_options DESCRIBE(const jp_run *run)        reads the arguments of run->row;
+ *     void REPORT(jp_run *run, const jampa_loss_result *)   puts its cells.
+ *
+ * In a listing, REPORT also ends each of its rows. Any further fields of jp_sweep may follow. */
+#define DEFINE_SWEEP(NAME, CALL, DESCRIBE, REPORT, ...)                                            \
+    static void NAME##_describe(const jp_run *run, void *options) {                                \
+        *(CALL##_options *)options = DESCRIBE(run);                                                \
+    }                                                                                              \
+    static jampa_status NAME##_compute(size_t count, const void *options, void *results,           \
+                                       jampa_call *call) {                                         \
+        return CALL##_sweep(count, options, results, call);                                        \
+    }                                                                                              \
+    static void NAME##_report(jp_run *run, const void *result) {                                   \
+        REPORT(run, (const CALL##_result *)result);                                                \
+    }                                                                                              \
+    static const jp_sweep NAME = {.batch.options_size = sizeof(CALL##_options),                    \
+                                  .batch.result_size = sizeof(CALL##_result),                      \
+                                  .batch.compute = NAME##_compute,                                 \
+                                  .status_offset = offsetof(CALL##_result, status),                \
+                                  .describe = NAME##_describe,                                     \
+                                  .report = NAME##_report,                                         \
+                                  __VA_ARGS__}
 
-/* Checks every row, then computes and hands them over in batches. */
-jampa_status jp_run_sweep(jp_run *run, const jampa_layout *layout, const jp_sweep *job,
-                          const void *context);
+/* Checks every row, then computes and hands them over in batches. The layout is the last of the
+ * command's whose option is given. Several sweeps each put some of a row's cells. */
+jampa_status jp_run_sweeps(jp_run *run, jp_sweep *jobs, size_t count);
 
-/* Computes and puts the rows of one combination, with `call`. */
-typedef jampa_status jp_lister(jp_run *run, const void *options, const void *data,
-                               jampa_call *call);
+static inline jampa_status jp_run_sweep(jp_run *run, jp_sweep job) {
+    return jp_run_sweeps(run, &job, 1);
+}
 
-/* Checks every row of `job`, then lists each in turn instead of computing its result. */
-jampa_status jp_run_listing(jp_run *run, const jampa_layout *layout, const jp_sweep *job,
-                            const void *context, jp_lister *list, const void *data);
+/* Lists each combination in turn, once the rows have begun. */
+jampa_status jp_list_rows(jp_run *run, jp_lister *list);
 
 #endif

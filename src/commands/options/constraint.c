@@ -7,11 +7,7 @@ const jampa_option jp_constraint_margin_option = {.name = "margin",
                                                   .help =
                                                       "what every constraint's value must exceed"};
 
-const jampa_option jp_required_alpha_option = {.name = "alpha",
-                                               .kind = JAMPA_OPTION_NUMBERS,
-                                               .value = "ALPHA",
-                                               .symbol = "α",
-                                               .required = true,
+const jampa_option jp_required_alpha_option = {ALPHA_FIELDS, .required = true,
                                                .help = "the constraints per variable"};
 
 const jampa_option jp_allow_option = {
@@ -31,19 +27,10 @@ const jampa_option jp_activation_option = {
             "swish"};
 
 const jampa_option jp_constraint_mix_option = {
-    .name = "mix",
-    .kind = JAMPA_OPTION_TEXT,
-    .value = "P:C,...",
-    .sweeps = true,
-    .symbol = "mix",
-    .help = "random polynomial constraints, whose terms of degree P have variance C"};
+    MIX_FIELDS, .help = "random polynomial constraints, whose terms of degree P have variance C"};
 
 const jampa_option jp_constraint_spins_option = {
-    .name = "spins",
-    .kind = JAMPA_OPTION_WORDS,
-    .words = WORDS({"spherical", JAMPA_SPINS_SPHERICAL}, {"ising", JAMPA_SPINS_ISING}),
-    .symbol = "",
-    .help = "the variables: a unit vector, by default, or ±1"};
+    SPINS_FIELDS, .help = "the variables: a unit vector, by default, or ±1"};
 
 const jampa_option jp_spectrum_option = {
     .name = "spectrum",
@@ -60,12 +47,13 @@ const jampa_option jp_ball_option = {.name = "ball",
                                      .help =
                                          "each pattern is a ball, all of which must be satisfied"};
 
-static jampa_status read_patterns(jp_run *run, jampa_patterns *patterns) {
+static jampa_status read_patterns(jp_run *run) {
     const jampa_argument *spectrum = jp_arg(run, "spectrum"), *ball = jp_arg(run, "ball");
-    *patterns = (jampa_patterns){.spectrum = spectrum->values, .spectrum_size = spectrum->count};
+    run->patterns =
+        (jampa_patterns){.spectrum = spectrum->values, .spectrum_size = spectrum->count};
     if (ball->count == 2) {
-        patterns->ball_dimension = ball->values[0];
-        patterns->ball_radius = ball->values[1];
+        run->patterns.ball_dimension = ball->values[0];
+        run->patterns.ball_radius = ball->values[1];
     } else if (ball->count) {
         return JP_REFUSE(run,
                          "--ball takes two numbers: give a dimension and a radius, as in 5,0.3");
@@ -73,15 +61,15 @@ static jampa_status read_patterns(jp_run *run, jampa_patterns *patterns) {
     return JAMPA_OK;
 }
 
-static size_t kernel_place(const jp_run *run, const jp_constraints *all) {
-    return all->mixtures ? (size_t)(jp_row_mixture(run, all->mixtures) - all->mixtures)
+static size_t kernel_place(const jp_run *run) {
+    return run->mixtures ? (size_t)(jp_row_mixture(run) - run->mixtures)
                          : jp_arg_index(run, "activation");
 }
 
-static jampa_status make_kernel(jp_run *run, const jp_constraints *all, jampa_kernel *kernel) {
+static jampa_status make_kernel(jp_run *run, jampa_kernel *kernel) {
     const jampa_argument *activation = jp_arg(run, "activation");
-    if (all->mixtures) {
-        return jampa_kernel_of_mixture(jp_row_mixture(run, all->mixtures), kernel, &run->call);
+    if (run->mixtures) {
+        return jampa_kernel_of_mixture(jp_row_mixture(run), kernel, &run->call);
     }
     return activation->function
                ? jampa_kernel_of_activation(activation->function, activation->user, kernel,
@@ -89,18 +77,17 @@ static jampa_status make_kernel(jp_run *run, const jp_constraints *all, jampa_ke
                : jampa_kernel_named(jp_arg_text(run, "activation"), kernel, &run->call);
 }
 
-static jampa_status read_kernels(jp_run *run, jp_constraints *all) {
-    jampa_status status =
-        jp_arg_given(run, "mix") ? jp_read_mixtures(run, &all->mixtures) : JAMPA_OK;
+static jampa_status read_kernels(jp_run *run) {
+    jampa_status status = jp_arg_given(run, "mix") ? jp_read_mixtures(run) : JAMPA_OK;
     size_t count = 1;
     for (run->row = 0; status == JAMPA_OK && run->row < run->rows; run->row++) {
-        count = kernel_place(run, all) < count ? count : kernel_place(run, all) + 1;
+        count = kernel_place(run) < count ? count : kernel_place(run) + 1;
     }
-    all->kernels = jp_allocate(run, count, sizeof(jampa_kernel));
-    status = status || all->kernels ? status : JAMPA_NO_MEMORY;
+    run->kernels = jp_allocate(run, count, sizeof(jampa_kernel));
+    status = status || run->kernels ? status : JAMPA_NO_MEMORY;
     for (run->row = 0; status == JAMPA_OK && run->row < run->rows; run->row++) {
-        jampa_kernel *kernel = all->kernels + kernel_place(run, all);
-        status = kernel->degree ? JAMPA_OK : make_kernel(run, all, kernel);
+        jampa_kernel *kernel = run->kernels + kernel_place(run);
+        status = kernel->degree ? JAMPA_OK : make_kernel(run, kernel);
     }
     run->row = 0;
     /* A function has no name for its column. */
@@ -115,16 +102,15 @@ static const char *subject_of(const jp_run *run) {
                                            : "Spherical perceptron";
 }
 
-jampa_status jp_read_constraints(jp_run *run, jp_constraints *all) {
+jampa_status jp_read_constraints(jp_run *run) {
     static const char *const optional[] = {"activation", "mix", "allow", "spins"};
-    *all = (jp_constraints){0};
     run->subject = subject_of(run);
     for (size_t i = 0; i < sizeof optional / sizeof *optional; i++) {
         if (!jp_arg_given(run, optional[i])) {
             jp_leave_out(run, optional[i]);
         }
     }
-    jampa_status status = read_patterns(run, &all->patterns);
+    jampa_status status = read_patterns(run);
     status = status ? status : jp_arg_conflict(run, "margin", "allow");
     status = status ? status : jp_arg_conflict(run, "activation", "mix");
     if (status != JAMPA_OK) {
@@ -136,19 +122,19 @@ jampa_status jp_read_constraints(jp_run *run, jp_constraints *all) {
     bool has_kernel = jp_arg_given(run, "activation") || jp_arg_given(run, "mix");
     if (jp_arg_given(run, "allow")) {
         jp_leave_out(run, "margin");
-        all->sets = jp_allocate(run, 1, sizeof(jampa_set));
-        status = all->sets ? jampa_set_parse(jp_arg_text(run, "allow"), all->sets, &run->call)
-                           : JAMPA_NO_MEMORY;
+        run->allowed = jp_allocate(run, 1, sizeof(jampa_set));
+        status = run->allowed ? jampa_set_parse(jp_arg_text(run, "allow"), run->allowed, &run->call)
+                              : JAMPA_NO_MEMORY;
     } else if (!jp_arg_given(run, "margin")) {
         status = has_kernel ? jp_arg_supply(run, "margin", "0")
                             : JP_REFUSE(run, "--margin is missing: give it, or --allow");
     }
-    return status == JAMPA_OK && has_kernel ? read_kernels(run, all) : status;
+    return status == JAMPA_OK && has_kernel ? read_kernels(run) : status;
 }
 
-jampa_constraint jp_row_constraint(const jp_run *run, const jp_constraints *all) {
-    return (jampa_constraint){.allowed = all->sets,
-                              .kernel = all->kernels ? all->kernels + kernel_place(run, all) : NULL,
+jampa_constraint jp_row_constraint(const jp_run *run) {
+    return (jampa_constraint){.allowed = run->allowed,
+                              .kernel = run->kernels ? run->kernels + kernel_place(run) : NULL,
                               .spins = (jampa_spins)jp_arg_int(run, "spins")};
 }
 

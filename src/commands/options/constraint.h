@@ -4,8 +4,6 @@
 
 #include "commands/options/glass.h"
 
-#include <jampa/perceptron.h>
-
 extern const jampa_option jp_constraint_margin_option, jp_allow_option, jp_activation_option,
     jp_constraint_mix_option, jp_constraint_spins_option, jp_spectrum_option, jp_ball_option;
 
@@ -25,20 +23,12 @@ extern const jampa_option jp_required_alpha_option;
         "margin", "the margin σ", "margin σ"                                                      \
     }
 
-/* The models of all the rows. */
-typedef struct {
-    jampa_set *sets;
-    jampa_kernel *kernels;
-    const jampa_mixture *mixtures;
-    jampa_patterns patterns; /* if the command has --spectrum and --ball */
-} jp_constraints;
-
 /* Call it before the rows begin. With neither --margin nor --allow, the margin is 0 if there is an
  * activation or a mixture, and otherwise is missing. It sets the run's subject too. */
-jampa_status jp_read_constraints(jp_run *run, jp_constraints *all);
+jampa_status jp_read_constraints(jp_run *run);
 
 /* Those of run->row. The margin is 0 where there is none. */
-jampa_constraint jp_row_constraint(const jp_run *run, const jp_constraints *all);
+jampa_constraint jp_row_constraint(const jp_run *run);
 double jp_row_margin(const jp_run *run);
 
 #endif

@@ -1,21 +1,15 @@
-/* A user's labelled data: its options, and opening it. */
+/* A user's labelled data: its options, opening it, and naming its classes and slices. */
 #ifndef JP_DATA_OPTIONS_H
 #define JP_DATA_OPTIONS_H
 
-#include "commands/frame/run.h"
+#include "commands/frame/figure.h"
 
-extern const jampa_option jp_labels_option, jp_features_option, jp_ignore_option, jp_keep_option,
-    jp_classes_option, jp_scale_option, jp_missing_option, jp_over_option, jp_sample_axis_option,
-    jp_id_option, jp_header_option, jp_skip_option, jp_decimal_option, jp_sheet_option;
-
-#define DATA_OPTIONS                                                                               \
-    &jp_labels_option, &jp_features_option, &jp_ignore_option, &jp_keep_option,                    \
-        &jp_classes_option, &jp_scale_option, &jp_missing_option, &jp_sample_axis_option,          \
-        &jp_id_option, &jp_header_option, &jp_skip_option, &jp_decimal_option, &jp_sheet_option
+/* Every command with `inputs` has these. They end with {0}. */
+extern const jampa_option jp_data_options[];
 
 /* Only some commands take these. */
-extern const jampa_option jp_groups_option, jp_confounds_option, jp_layers_option,
-    jp_no_intercept_option;
+extern const jampa_option jp_groups_option, jp_confounds_option, jp_layers_option, jp_over_option,
+    jp_pairs_option, jp_no_intercept_option, jp_independent_rows_option;
 
 #define DATA_HELP                                                                                  \
     "A file has a row a sample. It is text such as CSV, or xlsx, NPY, NPZ, safetensors, MAT or "   \
@@ -26,17 +20,25 @@ extern const jampa_option jp_groups_option, jp_confounds_option, jp_layers_optio
         "against", "the other class, or rest", .holds = JAMPA_HOLDS_LABELS                         \
     }
 
+#define SLICE_COLUMNS                                                                              \
+    {"index", "with --over, the place along that axis, from 0", .holds = JAMPA_HOLDS_INTEGERS,     \
+     .with = "over"},                                                                              \
+    {                                                                                              \
+        "coordinate", "its value in the file, or else the index", .with = "over"                   \
+    }
+
 /* One of the request's inputs, by the options above. `takes` says which forms the caller can take.
- * After success, call jp_close_data(). */
+ * After success, give it to the request's unload(). */
 jampa_status jp_open_data(jp_run *run, size_t input, jampa_dataset_options takes,
                           jampa_dataset *data);
-void jp_close_data(jp_run *run, jampa_dataset *data);
-
-static inline jampa_data jp_data_view(const jampa_dataset *data) {
-    return (jampa_data){data->rows, data->columns, data->features, data->classes.of_row};
-}
 
 /* A class's name, or "rest". */
 const char *jp_class_name(const jampa_dataset *data, int32_t class);
+
+void jp_put_slice(jampa_sheet *sheet, const jampa_dataset *data, size_t slice);
+
+/* The two tiles of a pair. The classes keep their order on both axes. */
+void jp_add_pair_tiles(jampa_figure *figure, const jampa_dataset *data, int32_t first,
+                       int32_t second, double value);
 
 #endif

@@ -3,12 +3,7 @@
 #include <string.h>
 
 const jampa_option jp_mix_option = {
-    .name = "mix",
-    .kind = JAMPA_OPTION_TEXT,
-    .value = "P:C,...",
-    .key = "model",
-    .sweeps = true,
-    .symbol = "mix",
+    MIX_FIELDS, .key = "model",
     .help = "the terms of ξ. C may be a fraction, and repeated P add up"};
 
 const jampa_option jp_model_option = {.name = "model",
@@ -28,11 +23,7 @@ const jampa_option jp_arity_option = {.name = "arity",
                                       .help = "another way to give the K of max-xor or max-sat"};
 
 const jampa_option jp_spins_option = {
-    .name = "spins",
-    .kind = JAMPA_OPTION_WORDS,
-    .words = WORDS({"spherical", JAMPA_SPINS_SPHERICAL}, {"ising", JAMPA_SPINS_ISING}),
-    .symbol = "",
-    .help = "by default spherical for a mixture, and ising for a named model"};
+    SPINS_FIELDS, .help = "by default spherical for a mixture, and ising for a named model"};
 
 const jampa_option jp_coefficient_option = {.name = "coefficient",
                                             .kind = JAMPA_OPTION_NUMBERS,
@@ -107,11 +98,11 @@ static size_t mixture_place(const jp_run *run, size_t *count) {
     return by_row ? run->row : place;
 }
 
-const jampa_mixture *jp_row_mixture(const jp_run *run, const jampa_mixture *mixtures) {
-    return mixtures + mixture_place(run, &(size_t){0});
+const jampa_mixture *jp_row_mixture(const jp_run *run) {
+    return run->mixtures ? run->mixtures + mixture_place(run, &(size_t){0}) : NULL;
 }
 
-jampa_status jp_read_mixtures(jp_run *run, const jampa_mixture **mixtures) {
+jampa_status jp_read_mixtures(jp_run *run) {
     bool named = jp_arg_given(run, "model");
     if (!named && !jp_arg_given(run, "mix")) {
         return JP_REFUSE(run, "no model: give one, as in --mix 3:1 or --model sk");
@@ -124,12 +115,11 @@ jampa_status jp_read_mixtures(jp_run *run, const jampa_mixture **mixtures) {
     }
     size_t count = 0;
     (void)mixture_place(run, &count);
-    jampa_mixture *all = status ? NULL : jp_allocate(run, count, sizeof *all);
+    jampa_mixture *all = run->mixtures = status ? NULL : jp_allocate(run, count, sizeof *all);
     for (run->row = 0; all && run->row < run->rows && status == JAMPA_OK; run->row++) {
         jampa_mixture *own = all + mixture_place(run, &count);
         status = own->count ? JAMPA_OK : read_mixture(run, own);
     }
     run->row = 0;
-    *mixtures = all;
     return status || all ? status : JAMPA_NO_MEMORY;
 }

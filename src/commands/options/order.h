@@ -1,10 +1,11 @@
-/* --order-parameter: the function y(q) behind a result, a row a step. */
+/* --order-parameter: the function y(q) behind a result, a row a step. At a temperature, or for a
+ * volume, it is x(q) and the law of the overlap. */
 #ifndef JP_ORDER_H
 #define JP_ORDER_H
 
 #include "commands/frame/sweep.h"
 
-extern const jampa_option jp_order_option, jp_pieces_option;
+extern const jampa_option jp_order_option, jp_pieces_option, jp_overlaps_option;
 
 #define ORDER_LAYOUT .name = "OrderParameter", .option = "order-parameter", .listing = true
 
@@ -46,12 +47,25 @@ extern const jampa_option jp_order_option, jp_pieces_option;
     &(jampa_layout){PIECES_LAYOUT, .columns = COLUMNS(__VA_ARGS__, PIECES_COLUMNS)}
 // clang-format on
 
-typedef jampa_status jp_order_call(const void *options, jampa_order_parameter *order,
-                                   jampa_call *call);
+#define OVERLAPS_LAYOUT                                                                            \
+    .name = "Overlaps", .option = "order-parameter", .listing = true,                              \
+    .plot = {.x = "q", .y = {"x"}, .style = JAMPA_STYLE_STEPS, .x_axis.to = 1}
 
-/* jp_run_sweep(), unless --order-parameter or --pieces is given: it then lists what `compute` finds
- * for each row of `job`, in the command's layout for that option. */
-jampa_status jp_run_sweep_or_order(jp_run *run, const jampa_layout *usual, const jp_sweep *job,
-                                   jp_order_call *compute, const void *context);
+#define OVERLAPS_COLUMNS                                                                           \
+    {"q", "the overlap at which this step starts", "overlap q"},                                   \
+        {"one_minus_q", "1 − q, which keeps its digits where q rounds to 1", "1 − q",              \
+         .unshown = true},                                                                         \
+        {"x", "the chance of an overlap below the next row's q", "order parameter x(q)"},          \
+        {"y", "x in the units of the ground state's or the threshold's y",                         \
+         "order parameter y(q)"},                                                                  \
+        {"weight", "the rise of x here: the chance of this overlap", "weight"},                    \
+        {"density", "dx/dq, inside a band", "density of the overlap P(q)"},                        \
+        {"error", "of x", NULL}, {                                                                 \
+        "q_error", "of q and one_minus_q", NULL                                                    \
+    }
+
+/* The rows of what a call found, if it gave `status` with a result. They return that status. */
+jampa_status jp_list_order(jp_run *run, jampa_status status, const jampa_order_parameter *order);
+jampa_status jp_list_overlaps(jp_run *run, jampa_status status, const jampa_overlaps *overlaps);
 
 #endif

@@ -4,11 +4,19 @@
 
 #include "commands/frame/run.h"
 
-#include <stdint.h>
+extern const jampa_option jp_steps_option, jp_ansatz_option, jp_tolerance_option;
 
-extern const jampa_option jp_steps_option, jp_ansatz_option, jp_tolerance_option,
-    jp_one_tolerance_option, jp_seed_option;
-extern const jampa_option jp_one_seed_option; /* takes no list */
+/* The fields that an option has in every command. Each adds its own, such as its help. */
+#define ALPHA_FIELDS .name = "alpha", .kind = JAMPA_OPTION_NUMBERS, .value = "ALPHA", .symbol = "α"
+#define TEMPERATURE_FIELDS                                                                         \
+    .name = "temperature", .kind = JAMPA_OPTION_NUMBERS, .value = "T", .symbol = "T"
+#define TOLERANCE_FIELDS .name = "tolerance", .kind = JAMPA_OPTION_NUMBERS, .value = "T"
+#define STEPS_TOLERANCE_FIELDS                                                                     \
+    TOLERANCE_FIELDS, .usual = USUAL(JP_DEFAULT_TOLERANCE),                                        \
+                      .help = "the relative error allowed in the limit of many steps"
+#define SEED_FIELDS                                                                                \
+    .name = "seed", .kind = JAMPA_OPTION_INTEGERS, .most = JAMPA_MAX_SEED, .value = "S",           \
+    .help = "of the random numbers; the default is fixed"
 
 #define MARGIN_COLUMN                                                                              \
     { "margin", "the margin σ", "margin σ" }

@@ -42,7 +42,7 @@ const jampa_command jp_paper_command = {
                                 .value = "DIR",
                                 .fallback = "out",
                                 .help = "the folder to write into, which is made if need be"},
-                &jp_one_tolerance_option),
+                &(jampa_option){STEPS_TOLERANCE_FIELDS, .single = true}),
     .positional = "output",
     .layouts = LAYOUTS(&jp_table_2_layout),
     .examples = EXAMPLES({"paper --output out", "Everything, in the folder out."}),

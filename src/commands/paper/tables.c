@@ -49,9 +49,8 @@ static void fill_curve(jampa_sheet *rows, const rate_curve *curve) {
     for (int i = 0; i < CURVE_POINTS; i++) {
         jp_put_exact(rows, "margin", curve->at[i].margin);
         jp_put_exact(rows, "alpha", curve->at[i].alpha);
-        jp_put_estimate(rows, "log_psat_per_n", curve->rate[i].log_psat_per_n,
-                        curve->rate[i].error);
-        jp_put_error(rows, "error", curve->rate[i].error);
+        jp_put_with_error(rows, "log_psat_per_n", "error", curve->rate[i].log_psat_per_n,
+                          curve->rate[i].error);
         jp_put_exact(rows, "lower_bound", curve->rate[i].lower_bound);
         jp_end_sheet_row(rows);
     }

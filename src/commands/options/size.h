@@ -1,13 +1,10 @@
-/* The size of an instance, for psat and simulate, and the rows of psat --size. */
-#ifndef JP_FINITE_H
-#define JP_FINITE_H
+/* The size of an instance, for psat and simulate. */
+#ifndef JP_SIZE_OPTIONS_H
+#define JP_SIZE_OPTIONS_H
 
 #include "commands/options/constraint.h"
 
-#include <jampa/finite.h>
-
 extern const jampa_option jp_alpha_option, jp_size_option, jp_constraints_option;
-extern const jampa_layout jp_finite_layout;
 
 #define SIZE_COLUMN                                                                                \
     { "size", "the number of variables N", "size N", JAMPA_HOLDS_INTEGERS }
@@ -17,7 +14,6 @@ extern const jampa_layout jp_finite_layout;
 /* Complains unless there is --alpha, or else --constraints with --size. */
 jampa_status jp_check_sizes(jp_run *run);
 
-jampa_finite_psat_options jp_finite_options(const jp_run *run, const jp_constraints *models);
-jampa_status jp_run_finite_psat(jp_run *run, const jp_constraints *models);
+jampa_finite_psat_options jp_finite_options(const jp_run *run);
 
 #endif
