@@ -1,6 +1,5 @@
 /* The files that a run reads. */
 #include "invocation.h"
-#include "output/text.h"
 #include "read/read.h"
 
 #include <limits.h>
@@ -57,8 +56,10 @@ static void name_inputs(invocation *run) {
     const char **names = or_exit(calloc(run->request.input_count + 1, sizeof *names));
     for (size_t i = 0; i < run->request.input_count; i++) {
         const input *each = &run->inputs[i];
+        char both[2 * PATH_MAX];
+        (void)snprintf(both, sizeof both, "%s:%s", each->path, each->array ? each->array : "");
         names[i] = !each->array          ? each->path
-                   : run->file_count > 1 ? or_exit(joined(each->path, ":", each->array))
+                   : run->file_count > 1 ? or_exit(strdup(both))
                                          : each->array;
     }
     run->request.input_names = names;

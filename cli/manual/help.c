@@ -66,18 +66,6 @@ phrase command_usage(const jampa_command *declared) {
     return out;
 }
 
-static bool repeats_columns(const jampa_command *declared, const jampa_layout *const *shape) {
-    bool repeats = false;
-    for (const jampa_layout *const *earlier = declared->layouts; earlier < shape; earlier++) {
-        const jampa_column *one = (*earlier)->columns, *other = (*shape)->columns;
-        for (; one->key && other->key && strcmp(one->key, other->key) == 0; one++) {
-            other++;
-        }
-        repeats |= !one->key && !other->key;
-    }
-    return repeats;
-}
-
 void write_reference(const jampa_command *declared, heading_writer *heading, entry_writer *entry) {
     enum { INDENT = 26, EXAMPLE_INDENT = 6 };
     heading("Options");
@@ -86,7 +74,7 @@ void write_reference(const jampa_command *declared, heading_writer *heading, ent
         entry(option_usage(*each).text, option_meaning(*each).text, INDENT);
     }
     for (const jampa_layout *const *shape = declared->layouts; shape && *shape; shape++) {
-        if (!repeats_columns(declared, shape)) {
+        if (shape == declared->layouts || (*shape)->columns != shape[-1]->columns) {
             phrase title = {"Columns"};
             if ((*shape)->option) {
                 append(&title, " with --%s", (*shape)->option);

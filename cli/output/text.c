@@ -12,7 +12,7 @@ static size_t next_character(const char *text, int32_t *code) {
     return bytes > 0 ? (size_t)bytes : 1;
 }
 
-static char *escape(const char *text, bool one_line, bool (*can_show)(int32_t code)) {
+char *legible_where(const char *text, bool one_line, bool (*can_show)(int32_t code)) {
     enum { ESCAPE_SIZE = sizeof "\\xNN" };
     char *copy = malloc((ESCAPE_SIZE - 1) * strlen(text) + 1);
     if (!copy) {
@@ -38,11 +38,7 @@ static char *escape(const char *text, bool one_line, bool (*can_show)(int32_t co
 }
 
 char *legible(const char *text, bool one_line) {
-    return escape(text, one_line, NULL);
-}
-
-char *legible_where(const char *text, bool (*can_show)(int32_t code)) {
-    return escape(text, true, can_show);
+    return legible_where(text, one_line, NULL);
 }
 
 static size_t width_of(const char *utf8, size_t bytes) {
@@ -77,14 +73,6 @@ void write_wrapped(FILE *stream, const char *text, size_t indent, size_t positio
         }
     }
     (void)fputc('\n', stream);
-}
-
-char *joined(const char *first, const char *second, const char *third) {
-    char *text = malloc(strlen(first) + strlen(second) + strlen(third) + 1);
-    if (text) {
-        (void)stpcpy(stpcpy(stpcpy(text, first), second), third);
-    }
-    return text;
 }
 
 const char *path_ending(const char *path) {

@@ -11,17 +11,14 @@
  * become \xNN. Null if memory ran out. */
 char *legible(const char *text, bool one_line);
 
-/* The same on one line, with \uNNNN or \UNNNNNNNN for each character that cannot be shown. */
-char *legible_where(const char *text, bool (*can_show)(int32_t code));
+/* The same, with \uNNNN or \UNNNNNNNN for each character that cannot be shown. */
+char *legible_where(const char *text, bool one_line, bool (*can_show)(int32_t code));
 
 /* In a terminal's columns. */
 size_t text_width(const char *utf8);
 
 /* Writes lines that fit a terminal, each starting at `indent`. The cursor is at `position`. */
 void write_wrapped(FILE *stream, const char *text, size_t indent, size_t position);
-
-/* The three in a row, for the caller to free. Null if memory ran out. */
-char *joined(const char *first, const char *second, const char *third);
 
 /* What follows the last dot of the file's name, or "". */
 const char *path_ending(const char *path);

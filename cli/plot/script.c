@@ -42,7 +42,7 @@ typedef struct {
  * only after it has looked for quotes, backticks and macros. Version 5 reads a fourth digit after
  * a leading 0, so digits that follow an escape are escaped too. A tick's name is also a format. */
 static size_t write_string(const script *to, const char *text, bool is_format) {
-    char *line = legible_where(text ? text : "", to->is_svg ? NULL : some_font_has);
+    char *line = legible_where(text ? text : "", true, to->is_svg ? NULL : some_font_has);
     (void)fputc('"', to->stream);
     bool escaped = false;
     for (const unsigned char *byte = (unsigned char *)line; byte && *byte; byte++) {

@@ -1,5 +1,5 @@
 /* Capacities compare only at one number of points and one number of classes at once. So a run
- * settles both over all its layers, slices and swept options before it measures any. */
+ * settles both over all its data sets, slices and swept options before it measures any. */
 #include "analysis/capacity/capacity.h"
 #include "analysis/capacity/defaults.h"
 #include "commands/capacity_rows.h"
@@ -8,14 +8,15 @@
 
 #include <string.h>
 
-/* Layers stay open between the two passes up to this many values, and are otherwise read again. */
+/* Data sets stay open between the two passes up to this many values, and are otherwise read again.
+ */
 static const size_t MOST_HELD = (size_t)1 << 26U;
 static const double SIGNIFICANT = 0.05;
 
 typedef struct {
     jp_run *run;
     jampa_sheet *brief;
-    jampa_dataset *layers; /* one is open while it has rows */
+    jampa_dataset *datasets; /* one is open while it has rows */
     size_t held;
     jp_class_sizes sizes;
     size_t at_once;   /* 0 leaves it to the data set */
@@ -24,22 +25,19 @@ typedef struct {
     /* With --compare, the reports that the others are held against: slices × swept rows. */
     jampa_capacity_report *references;
     size_t reference_slices, reference_columns;
-    /* The first layer's classes and groups, and the fewest units of any layer that shares them. */
+    /* The first data set's classes and groups, and the fewest units of any other that shares them.
+     */
     size_t design_rows;
     int32_t *design;
     jp_partition paired_units;
 } analysis;
 
-static size_t slices_of(const jampa_dataset *data) {
-    return data->axis ? data->slices : 1;
-}
-
 static size_t values_in(const jampa_dataset *data) {
-    return slices_of(data) * data->rows * data->columns;
+    return data->slices * data->rows * data->columns;
 }
 
-static jampa_status open_layer(analysis *job, size_t input) {
-    jampa_dataset *data = job->layers + input;
+static jampa_status open_dataset(analysis *job, size_t input) {
+    jampa_dataset *data = job->datasets + input;
     if (data->rows > 0) {
         return JAMPA_OK;
     }
@@ -60,8 +58,8 @@ static jampa_status open_layer(analysis *job, size_t input) {
     return sizes ? JAMPA_OK : JAMPA_NO_MEMORY;
 }
 
-static void close_layer(analysis *job, size_t input) {
-    jampa_dataset *data = job->layers + input;
+static void close_dataset(analysis *job, size_t input) {
+    jampa_dataset *data = job->datasets + input;
     if (data->rows > 0) {
         job->held -= values_in(data);
         job->run->request->unload(data);
@@ -71,9 +69,7 @@ static void close_layer(analysis *job, size_t input) {
 
 static jampa_capacity_data slice_of(const jampa_dataset *data, size_t slice) {
     size_t start = slice * data->rows * data->columns;
-    return (jampa_capacity_data){.data = {data->rows, data->columns,
-                                          data->features ? data->features + start : NULL,
-                                          data->classes.of_row},
+    return (jampa_capacity_data){.data = jampa_dataset_slice(data, slice),
                                  .floats = data->floats ? data->floats + start : NULL,
                                  .groups = data->groups.of_row,
                                  .confounds = data->confounds,
@@ -110,22 +106,22 @@ static jampa_capacity_options describe(const analysis *job, const jampa_dataset 
     return options;
 }
 
-static const char *layer_name(const jp_run *run, size_t input) {
+static const char *input_name(const jp_run *run, size_t input) {
     return run->request->input_names ? run->request->input_names[input] : NULL;
 }
 
-/* A refusal says which layer and slice it is about. */
+/* A refusal says which data set and slice it is about. */
 static jampa_status place_fault(const analysis *job, size_t input, size_t slice, jampa_status worst,
                                 jampa_status status, const jampa_call *call) {
     jp_run *run = job->run;
-    const jampa_dataset *data = job->layers + input;
-    const char *layer = layer_name(run, input);
-    if (status != JAMPA_BAD_INPUT || !(layer || data->axis)) {
+    const jampa_dataset *data = job->datasets + input;
+    const char *name = input_name(run, input);
+    if (status != JAMPA_BAD_INPUT || !(name || data->axis)) {
         return jp_keep_worst(run, worst, status, call);
     }
     const char *at =
         data->axis ? jp_format(run, "at %.60s %g", data->axis, data->coordinates[slice]) : "";
-    return JP_REFUSE(run, "%s%s%s: %s", layer ? layer : "", layer && *at ? " " : "", at,
+    return JP_REFUSE(run, "%s%s%s: %s", name ? name : "", name && *at ? " " : "", at,
                      call->message);
 }
 
@@ -147,9 +143,9 @@ static bool is_paired(const analysis *job, const jampa_dataset *data) {
     return same;
 }
 
-static jampa_status pair_layer(analysis *job, size_t input) {
+static jampa_status pair_dataset(analysis *job, size_t input) {
     jp_run *run = job->run;
-    const jampa_dataset *data = job->layers + input;
+    const jampa_dataset *data = job->datasets + input;
     if (!job->design) {
         job->design_rows = data->rows;
         job->design = jp_allocate(run, 2 * data->rows, sizeof *job->design);
@@ -161,7 +157,7 @@ static jampa_status pair_layer(analysis *job, size_t input) {
     run->row = 0;
     jampa_capacity_options options = describe(job, data);
     jampa_status status = JAMPA_OK;
-    for (size_t k = 0; k < slices_of(data) && is_paired(job, data) && !status; k++) {
+    for (size_t k = 0; k < data->slices && is_paired(job, data) && !status; k++) {
         jampa_call call = run->call;
         jampa_capacity_data slice = slice_of(data, k);
         status = jp_capacity_units(&slice, &options, &job->paired_units, &call);
@@ -170,15 +166,15 @@ static jampa_status pair_layer(analysis *job, size_t input) {
     return status;
 }
 
-static jampa_status settle_layer(analysis *job, size_t input) {
+static jampa_status settle_dataset(analysis *job, size_t input) {
     jp_run *run = job->run;
-    const jampa_dataset *data = job->layers + input;
+    const jampa_dataset *data = job->datasets + input;
     jampa_capacity_options last = {0};
     jampa_status status = JAMPA_OK;
     for (run->row = 0; run->row < run->rows && status == JAMPA_OK; run->row++) {
         jampa_capacity_options options = describe(job, data);
         bool wanted = jp_chooses_at_once(&options) && !separates_alike(&options, &last);
-        for (size_t k = 0; wanted && k < slices_of(data) && job->at_once != 2 && !status; k++) {
+        for (size_t k = 0; wanted && k < data->slices && job->at_once != 2 && !status; k++) {
             jampa_call call = run->call;
             jampa_capacity_data slice = slice_of(data, k);
             status = jp_capacity_at_once(&slice, &options, &job->at_once, &call);
@@ -186,14 +182,14 @@ static jampa_status settle_layer(analysis *job, size_t input) {
         }
         last = options;
     }
-    return status == JAMPA_OK && jp_arg_given(run, "compare") ? pair_layer(job, input) : status;
+    return status == JAMPA_OK && jp_arg_given(run, "compare") ? pair_dataset(job, input) : status;
 }
 
-/* A later layer may change the points, and the earlier ones must then be tried again. */
+/* A later data set may change the points, and the earlier ones must then be tried again. */
 static jampa_status settle(analysis *job) {
     size_t count = job->run->request->input_count;
-    jampa_status status = open_layer(job, 0);
-    bool alone = count == 1 && job->run->rows == 1 && slices_of(job->layers) == 1;
+    jampa_status status = open_dataset(job, 0);
+    bool alone = count == 1 && job->run->rows == 1 && job->datasets->slices == 1;
     bool all_points = jp_arg(job->run, "method")->count == 1 &&
                       !jp_arg_given(job->run, "compare") &&
                       jp_arg_matches(job->run, "method", JAMPA_CAPACITY_MEAN_FIELD);
@@ -206,10 +202,10 @@ static jampa_status settle(analysis *job) {
         before = job->sizes;
         job->at_once = 0;
         for (size_t input = 0; input < count && status == JAMPA_OK; input++) {
-            status = open_layer(job, input);
-            status = status ? status : settle_layer(job, input);
+            status = open_dataset(job, input);
+            status = status ? status : settle_dataset(job, input);
             if (job->held > MOST_HELD && count > 1) {
-                close_layer(job, input);
+                close_dataset(job, input);
             }
         }
     }
@@ -246,25 +242,25 @@ static void explain(const analysis *job, const jampa_capacity_options *options,
     }
 }
 
-/* Layers are held against the first, slice by slice. A lone layer's slices are held against its
+/* Data sets are held against the first, slice by slice. A lone one's slices are held against its
  * first. */
 static jampa_status prepare_comparison(analysis *job, size_t input) {
     jp_run *run = job->run;
-    const jampa_dataset *data = job->layers + input;
-    bool by_layer = run->request->input_count > 1;
-    if (!by_layer && slices_of(data) == 1) {
+    const jampa_dataset *data = job->datasets + input;
+    bool are_several = run->request->input_count > 1;
+    if (!are_several && data->slices == 1) {
         return JP_REFUSE(run, "--compare needs two conditions: give two files or layers");
     }
     if (input == 0) {
-        job->reference_slices = by_layer ? slices_of(data) : 1;
+        job->reference_slices = are_several ? data->slices : 1;
         job->reference_columns = data->columns;
         job->references =
             jp_allocate(run, job->reference_slices * run->rows, sizeof *job->references);
         return job->references ? JAMPA_OK : JAMPA_NO_MEMORY;
     }
-    if (slices_of(data) != job->reference_slices) {
+    if (data->slices != job->reference_slices) {
         return JP_REFUSE(run, "--compare needs as many slices in %s as in %s",
-                         layer_name(run, input), layer_name(run, 0));
+                         input_name(run, input), input_name(run, 0));
     }
     if (data->columns != job->reference_columns && !jp_arg_given(run, "neurons")) {
         jp_note(run, "the layers differ in their number of features, which can itself change "
@@ -290,7 +286,7 @@ static jampa_status compare(jp_run *run, const jampa_capacity_report *reference,
 
 static jampa_status measure(analysis *job, size_t input, size_t slice, jampa_status worst) {
     jp_run *run = job->run;
-    const jampa_dataset *data = job->layers + input;
+    const jampa_dataset *data = job->datasets + input;
     jampa_capacity_options options = describe(job, data);
     options.at_once = jp_chooses_at_once(&options) ? (int)job->at_once : options.at_once;
     jampa_capacity_data given = slice_of(data, slice);
@@ -302,7 +298,7 @@ static jampa_status measure(analysis *job, size_t input, size_t slice, jampa_sta
         job->references ? job->references + slice % job->reference_slices * run->rows + run->row
                         : NULL;
     jampa_capacity_difference differences[JAMPA_MEASURE_COUNT];
-    jp_capacity_finding found = {layer_name(run, input), data, slice, &report, NULL};
+    jp_capacity_finding found = {input_name(run, input), data, slice, &report, NULL};
     if (jp_has_result(status) && reference && reference->halves) {
         status = jp_worse(status, compare(run, reference, &report, differences, &call));
         found.differences = differences;
@@ -323,22 +319,22 @@ static jampa_status measure(analysis *job, size_t input, size_t slice, jampa_sta
     return place_fault(job, input, slice, worst, status, &call);
 }
 
-static jampa_status report_layer(analysis *job, size_t input, jampa_status worst) {
+static jampa_status report_dataset(analysis *job, size_t input, jampa_status worst) {
     jp_run *run = job->run;
-    jampa_status status = open_layer(job, input);
+    jampa_status status = open_dataset(job, input);
     if (status == JAMPA_OK && jp_arg_given(run, "compare")) {
         status = prepare_comparison(job, input);
     }
     if (status != JAMPA_OK) {
         return status;
     }
-    size_t parts = slices_of(job->layers + input) * run->rows;
+    size_t parts = job->datasets[input].slices * run->rows;
     for (size_t part = 0; part < parts && jp_has_result(worst); part++) {
         run->row = part % run->rows;
         jp_progress_part(run, input * parts + part, 1, run->request->input_count * parts);
         worst = measure(job, input, part / run->rows, worst);
     }
-    close_layer(job, input);
+    close_dataset(job, input);
     return worst;
 }
 
@@ -353,7 +349,7 @@ static jampa_status check_options(analysis *job) {
     }
     jampa_status status = JAMPA_OK;
     for (run->row = 0; run->row < run->rows && status == JAMPA_OK; run->row++) {
-        jampa_capacity_options options = describe(job, job->layers);
+        jampa_capacity_options options = describe(job, job->datasets);
         status = jp_check_capacity_options(&options, &run->call);
     }
     run->row = 0;
@@ -362,18 +358,18 @@ static jampa_status check_options(analysis *job) {
 
 static jampa_status run_capacity(jp_run *run) {
     size_t count = run->request->input_count;
-    analysis job = {.run = run, .layers = jp_allocate(run, count + 1, sizeof(jampa_dataset))};
-    if (!job.layers) {
+    analysis job = {.run = run, .datasets = jp_allocate(run, count + 1, sizeof(jampa_dataset))};
+    if (!job.datasets) {
         return JAMPA_NO_MEMORY;
     }
     jampa_status status = check_options(&job);
     status = status ? status : jp_begin_capacity_rows(run, &job.brief);
     status = status || count == 0 ? status : settle(&job);
     for (size_t input = 0; input < count && jp_has_result(status); input++) {
-        status = report_layer(&job, input, status);
+        status = report_dataset(&job, input, status);
     }
     for (size_t input = 0; input < count; input++) {
-        close_layer(&job, input);
+        close_dataset(&job, input);
     }
     for (size_t k = 0; job.references && k < job.reference_slices * run->rows; k++) {
         jampa_capacity_report_free(job.references + k);

@@ -1,4 +1,4 @@
-/* Each measure has a figure. It runs along the --over axis, else across the layers, else along a
+/* Each measure has a figure. It runs along the --over axis, else across the data sets, else along a
  * swept option. Failing those it is a heat map of the pairs, or else it has a point a class. */
 #include "commands/capacity_rows.h"
 #include "commands/options/data.h"
@@ -146,12 +146,12 @@ static void draw_measure(jp_run *run, const jp_capacity_finding *found, int meas
     if (found->data->axis) {
         plot->x.label = plot->x.label ? plot->x.label : jp_format(run, "%s", found->data->axis);
         draw_along(run, plot, found->report, measure,
-                   jp_join_names(run, found->layer ? found->layer : "", name),
+                   jp_join_names(run, found->name ? found->name : "", name),
                    found->data->coordinates[found->slice]);
-    } else if (found->layer) {
+    } else if (found->name) {
         plot->x.label = "layer";
         draw_along(run, plot, found->report, measure, name,
-                   jp_category(plot, &plot->x, found->layer));
+                   jp_category(plot, &plot->x, found->name));
     } else if (along) {
         plot->x.label = along->label;
         draw_along(run, plot, found->report, measure, jp_swept_name(run, along->key),

@@ -6,7 +6,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { SHOWN_CONTROLS = 10 }; /* in the table; with more, the chance level speaks for them */
+enum { SHOWN_CONTROLS = 10 }; /* in the table; with more, their mean speaks for them */
 
 #define MEASURE_COLUMNS(key, help, label)                                                          \
     {key, help, label}, {key "_error", "its standard error", .unshown = true},                     \
@@ -173,7 +173,7 @@ static void put_row(jp_run *run, jampa_sheet *brief, const jp_capacity_finding *
                     const char *part, const char *const names[2], const jampa_capacity_row *row) {
     jampa_sheet *sheets[] = {run->sheet, brief};
     for (size_t i = 0; i < 2; i++) {
-        jp_put_text(sheets[i], "layer", found->layer);
+        jp_put_text(sheets[i], "layer", found->name);
         jp_put_slice(sheets[i], found->data, found->slice);
         jp_put_text(sheets[i], "class", names[0]);
         jp_put_text(sheets[i], "against", names[1]);

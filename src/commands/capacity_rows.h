@@ -8,7 +8,7 @@ extern const jampa_layout jp_capacity_layout;
 
 /* One report, and where in the run it belongs. */
 typedef struct {
-    const char *layer; /* null if there is only one */
+    const char *name; /* of the data set; null if there is only one */
     const jampa_dataset *data;
     size_t slice;
     const jampa_capacity_report *report;

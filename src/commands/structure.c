@@ -147,21 +147,21 @@ static void report_briefly(jp_run *run, jampa_sheet *sheet, const jampa_dataset 
     jp_end_sheet_row(sheet);
 }
 
+static const char *comparison_name(jp_run *run, const jampa_dataset *data,
+                                   const jampa_structure_result *result) {
+    return jp_format(run, "%.100s against %s%.100s", jp_class_name(data, result->positive),
+                     result->negative == JAMPA_REST ? "the " : "",
+                     jp_class_name(data, result->negative));
+}
+
 static void remark(jp_run *run, const jampa_dataset *data, const jampa_structure_result *result) {
     char verdict[JAMPA_VERDICT_SIZE];
     jampa_structure_verdict(result, verdict);
-    if (result->positive == JAMPA_REST) {
-        jp_remark(run, jp_format(run, "All %s. %s",
-                                 result->slice < 0   ? "slices"
-                                 : result->pairs > 1 ? "pairs"
-                                                     : "classes",
-                                 verdict));
-        return;
-    }
-    const char *other =
-        result->negative == JAMPA_REST ? "the rest" : jp_class_name(data, result->negative);
-    jp_remark(run, jp_format(run, "%.100s against %.100s. %s",
-                             jp_class_name(data, result->positive), other, verdict));
+    const char *all = result->slice < 0   ? "All slices"
+                      : result->pairs > 1 ? "All pairs"
+                                          : "All classes";
+    const char *subject = result->positive == JAMPA_REST ? all : comparison_name(run, data, result);
+    jp_remark(run, jp_format(run, "%s. %s", subject, verdict));
 }
 
 /* The last verdict in words, and why the first row that cannot decide cannot. */
@@ -185,12 +185,8 @@ static void conclude(jp_run *run, const jp_findings *found) {
     if (each < last && last->decidable) {
         char advice[JAMPA_VERDICT_SIZE];
         jampa_structure_advice(each, advice);
-        jp_remark(run, jp_format(run, "For %.100s against %.100s, the design cannot decide. %s",
-                                 jp_class_name(found->data, each->positive),
-                                 each->negative == JAMPA_REST
-                                     ? "the rest"
-                                     : jp_class_name(found->data, each->negative),
-                                 advice));
+        jp_remark(run, jp_format(run, "For %s, the design cannot decide. %s",
+                                 comparison_name(run, found->data, each), advice));
     }
 }
 

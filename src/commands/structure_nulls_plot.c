@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-static const double level = 0.05;
+static const double significant_p = 0.05;
 
 /* Two classes: each null's whole curve. The axis is logarithmic twice over, so that the shuffles'
  * 0.02 and a theory's 1e-200 are both in view. */
@@ -23,21 +23,17 @@ static void plot_curves(jampa_figure *plot, const jampa_structure_result *result
                          curve->log10_p[i] < 0 ? -curve->log10_p[i] : NAN, NAN);
         }
     }
-    jampa_series *observed = jp_series(plot, "observed", JAMPA_STYLE_VERTICAL);
-    jampa_series *line = jp_series(plot, "p = 0.05", JAMPA_STYLE_HORIZONTAL);
-    if (observed && line) {
-        observed->colour = line->colour = -1;
-        line->dash = 2;
-    }
-    jp_add_point(observed, result->margin, -log10(level), NAN);
-    jp_add_point(line, result->margin, -log10(level), NAN);
+    jampa_series *observed = jp_companion(plot, "observed", JAMPA_STYLE_VERTICAL, NULL, 0);
+    jampa_series *line = jp_companion(plot, "p = 0.05", JAMPA_STYLE_HORIZONTAL, NULL, 2);
+    jp_add_point(observed, result->margin, -log10(significant_p), NAN);
+    jp_add_point(line, result->margin, -log10(significant_p), NAN);
 }
 
-/* Where a curve falls to the level, or else its end. */
-static double margin_at_level(const jampa_structure_curve *curve) {
+/* Where a curve falls to that p, or else its end. */
+static double significant_margin(const jampa_structure_curve *curve) {
     for (size_t i = 1; i < curve->count; i++) {
-        double before = curve->log10_p[i - 1] - log10(level);
-        double after = curve->log10_p[i] - log10(level);
+        double before = curve->log10_p[i - 1] - log10(significant_p);
+        double after = curve->log10_p[i] - log10(significant_p);
         if (before > 0 && after <= 0) {
             return curve->margin[i - 1] +
                    (curve->margin[i] - curve->margin[i - 1]) * before / (before - after);
@@ -58,14 +54,12 @@ static void plot_classes(jampa_figure *plot, const jampa_dataset *data,
         for (int null = 0; null < JAMPA_NULL_COUNT; null++) {
             if (curves[class].of[null].count > 0) {
                 jp_add_point(jp_series(plot, jampa_null_name(null), JAMPA_STYLE_POINTS), x,
-                             margin_at_level(&curves[class].of[null]), NAN);
+                             significant_margin(&curves[class].of[null]), NAN);
             }
         }
-        jampa_series *marks =
-            results[class].structured ? jp_series(plot, "structured", JAMPA_STYLE_POINTS) : NULL;
-        if (marks) {
-            marks->colour = -1;
-            jp_add_point(marks, x, results[class].margin, NAN);
+        if (results[class].structured) {
+            jp_add_point(jp_companion(plot, "structured", JAMPA_STYLE_POINTS, NULL, 0), x,
+                         results[class].margin, NAN);
         }
     }
 }
@@ -86,8 +80,8 @@ static void plot_evidence(jampa_figure *plot, const jampa_dataset *data, size_t 
             }
         }
     }
-    jp_add_point(jp_companion(plot, "p = 0.05", JAMPA_STYLE_HORIZONTAL, NULL, 2), 0, -log10(level),
-                 NAN);
+    jp_add_point(jp_companion(plot, "p = 0.05", JAMPA_STYLE_HORIZONTAL, NULL, 2), 0,
+                 -log10(significant_p), NAN);
 }
 
 void jp_plot_nulls(jampa_figure *plot, const jp_findings *found) {

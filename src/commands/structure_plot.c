@@ -47,11 +47,8 @@ static const char *name_of(jp_run *run, const jp_findings *found,
 }
 
 static jampa_series *verdict_series(jampa_figure *plot, const jampa_structure_result *result) {
-    jampa_series *series = jp_series(plot, jp_verdict_name(result), JAMPA_STYLE_POINTS);
-    if (series) {
-        series->colour = result->structured ? 0 : result->decidable ? 1 : 2;
-    }
-    return series;
+    int colour = result->structured ? 0 : result->decidable ? 1 : 2;
+    return jp_styled(jp_series(plot, jp_verdict_name(result), JAMPA_STYLE_POINTS), colour, 0);
 }
 
 static void plot_classes(jp_run *run, jampa_figure *plot, int figure, const jp_findings *found) {

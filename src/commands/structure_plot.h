@@ -2,8 +2,6 @@
 #ifndef JP_STRUCTURE_PLOT_H
 #define JP_STRUCTURE_PLOT_H
 
-#include <jampa/structure.h>
-
 #include "commands/frame/figure.h"
 
 typedef struct {

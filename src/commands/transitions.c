@@ -5,25 +5,25 @@
 #include <math.h>
 #include <string.h>
 
-#define POINT_COLUMNS                                                                              \
-    COLUMNS(                                                                                       \
-        GLASS_COLUMNS, {"activation", "as given", .holds = JAMPA_HOLDS_WORDS},                     \
-        {"allow", "as given", .holds = JAMPA_HOLDS_WORDS}, {"margin", "the margin σ", "margin σ"}, \
-        {"kind", "at, dynamical, static or gardner", .holds = JAMPA_HOLDS_WORDS},                  \
-        {"temperature", "for a spin glass", "temperature T"},                                      \
-        {"alpha", "for constraints, their number per variable", "constraints per variable α"},     \
-        {"error", "of temperature or alpha", NULL},                                                \
-        {"share", "alpha over the threshold", "share of the threshold α/α_{c}", .unshown = true},  \
-        {"overlap", "of the states that appear or turn unstable", "overlap q"},                    \
-        {"preempted", "an earlier transition has ended the solution that has this one",            \
-         .holds = JAMPA_HOLDS_BOOLS},                                                              \
-        {"method", "exact, or for constraints conjectured, as their entropy is",                   \
-         .holds = JAMPA_HOLDS_WORDS})
+static const jampa_column columns[] = {
+    GLASS_COLUMNS,
+    {"activation", "as given", .holds = JAMPA_HOLDS_WORDS},
+    {"allow", "as given", .holds = JAMPA_HOLDS_WORDS},
+    {"margin", "the margin σ", "margin σ"},
+    {"kind", "at, dynamical, static or gardner", .holds = JAMPA_HOLDS_WORDS},
+    {"temperature", "for a spin glass", "temperature T"},
+    {"alpha", "for constraints, their number per variable", "constraints per variable α"},
+    {"error", "of temperature or alpha", NULL},
+    {"share", "alpha over the threshold", "share of the threshold α/α_{c}", .unshown = true},
+    {"overlap", "of the states that appear or turn unstable", "overlap q"},
+    {"preempted", "an earlier transition has ended the solution that has this one",
+     .holds = JAMPA_HOLDS_BOOLS},
+    {"method", "exact, or for constraints conjectured, as their entropy is",
+     .holds = JAMPA_HOLDS_WORDS},
+    {0}};
 
-static const jampa_layout all_points = {
-    .name = "Transitions", .listing = true, .columns = POINT_COLUMNS};
-static const jampa_layout one_point = {
-    .name = "Transition", .option = "kind", .columns = POINT_COLUMNS};
+static const jampa_layout all_points = {.name = "Transitions", .listing = true, .columns = columns};
+static const jampa_layout one_point = {.name = "Transition", .option = "kind", .columns = columns};
 
 static bool is_glass(const jp_run *run) {
     return !jp_arg_given(run, "margin") && !jp_arg_given(run, "allow") &&

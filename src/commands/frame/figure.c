@@ -1,7 +1,5 @@
 #include "commands/frame/figure.h"
 
-#include "commands/frame/numeral.h"
-
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -21,6 +19,10 @@ const char *jp_join_names(jp_run *run, const char *first, const char *second) {
     return *first && *second ? jp_format(run, "%s, %s", first, second) : *first ? first : second;
 }
 
+const char *jp_equation(jp_run *run, const char *symbol, double value) {
+    return jp_format(run, "%s = %s%.6g", symbol, value < 0 ? "−" : "", fabs(value));
+}
+
 /* As "σ = 0.5". */
 static const char *setting(jp_run *run, const jp_argument *argument) {
     const jampa_option *option = argument->declared;
@@ -34,10 +36,9 @@ static const char *setting(jp_run *run, const jp_argument *argument) {
     if (cell.kind == JAMPA_CELL_UNSET) {
         return option->name;
     }
-    jampa_numeral number = cell.kind == JAMPA_CELL_INTEGER ? jampa_exact_numeral(cell.number)
-                                                           : jp_typeset_numeral(cell.number);
-    return jp_format(run, "%s%s%.60s", symbol, *symbol ? " = " : "",
-                     cell.kind == JAMPA_CELL_TEXT ? cell.text : number.text);
+    return cell.kind == JAMPA_CELL_EXACT
+               ? jp_equation(run, symbol, cell.number)
+               : jp_format(run, "%s%s%.60s", symbol, *symbol ? " = " : "", jp_cell_text(run, cell));
 }
 
 const char *jp_swept_name(jp_run *run, const char *along) {
@@ -61,7 +62,10 @@ static const char *title_of(jp_run *run) {
     return jp_format(run, "%s%s%s", subject, *subject && *fixed ? ": " : "", fixed);
 }
 
-jampa_figure *jp_new_figure(jp_run *run, const char *name) {
+jampa_figure *jp_figure(jp_run *run, const char *name) {
+    if (run->request && run->request->drawing == JAMPA_DRAWS_NOT) {
+        return NULL;
+    }
     jampa_figure **last = &run->report.figures;
     while (*last && strcmp((*last)->name, name) != 0) {
         last = &(*last)->next;
@@ -73,10 +77,6 @@ jampa_figure *jp_new_figure(jp_run *run, const char *name) {
         *last = &made->figure;
     }
     return *last;
-}
-
-jampa_figure *jp_figure(jp_run *run, const char *name) {
-    return run->request->drawing == JAMPA_DRAWS_NOT ? NULL : jp_new_figure(run, name);
 }
 
 jampa_axis jp_column_axis(jp_run *run, const char *key) {
@@ -109,6 +109,14 @@ jampa_series *jp_series(jampa_figure *figure, const char *name, jampa_style styl
     }
     int colour = ((owned_figure *)figure)->colours;
     return find_or_add(figure, (jampa_series){.name = name, .style = style, .colour = colour});
+}
+
+jampa_series *jp_styled(jampa_series *series, int colour, int dash) {
+    if (series) {
+        series->colour = colour;
+        series->dash = dash;
+    }
+    return series;
 }
 
 jampa_series *jp_companion(jampa_figure *figure, const char *name, jampa_style style,

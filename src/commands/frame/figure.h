@@ -19,6 +19,8 @@ jampa_series *jp_series(jampa_figure *figure, const char *name, jampa_style styl
 /* The same in the colour of `leader`, as for its ribbon or its control; black if that is null. */
 jampa_series *jp_companion(jampa_figure *figure, const char *name, jampa_style style,
                            const jampa_series *leader, int dash);
+/* Sets its colour and dash by hand, and returns it. */
+jampa_series *jp_styled(jampa_series *series, int colour, int dash);
 void jp_add_point(jampa_series *series, double x, double y, double z);
 /* So that lines do not double back where a list was given out of order. */
 void jp_sort_by_x(jampa_figure *figure);
@@ -32,11 +34,12 @@ void jp_add_tile(jampa_figure *figure, const char *column, const char *row, doub
 jampa_axis jp_column_axis(jp_run *run, const char *key);
 /* This row's swept options, as "σ = 0.5, k = 2", but for `along`, which may be null. */
 const char *jp_swept_name(jp_run *run, const char *along);
+/* As "σ = −0.5": to six digits, with a true minus sign. */
+const char *jp_equation(jp_run *run, const char *symbol, double value);
 /* The two with a comma between them. Either may be empty. */
 const char *jp_join_names(jp_run *run, const char *first, const char *second);
 
 /* The frame's own. */
-jampa_figure *jp_new_figure(jp_run *run, const char *name);
 jampa_status jp_check_plot(jp_run *run, const char *show, jampa_call *call);
 
 #endif

@@ -1,7 +1,9 @@
-#include "commands/frame/numeral.h"
+/* Numbers as text. A command runs in the C locale, and the public calls here do too. */
+#include "platform/plain_locale.h"
 
 #include <ctype.h>
 #include <float.h>
+#include <jampa/command.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -21,10 +23,6 @@ jampa_numeral jampa_exact_numeral(double value) {
     }
     (void)uselocale(before);
     return out;
-}
-
-jampa_numeral jp_typeset_numeral(double value) {
-    return printed(value < 0 ? "−%.*g" : "%.*g", 6, fabs(value));
 }
 
 /* Trailing zeros are right digits too, but a bare point is not. */
@@ -61,7 +59,9 @@ static double rounded_at(int place, double value) {
     return strtod(printed("%.*e", leading_place(value) - place, value).text, NULL);
 }
 
-jampa_numeral jp_sure_numeral(double value, double error) {
+/* The most digits that every number within `error` of `value` rounds to, or "~" and two digits if
+ * fewer are sure. */
+static jampa_numeral sure_numeral(double value, double error) {
     if (!isfinite(value) || error == 0) {
         return printed("%.*g", DBL_DIG, value);
     }
@@ -100,7 +100,7 @@ static jampa_numeral error_numeral(double error) {
 static jampa_numeral sampled_numeral(double value, double std_error) {
     enum { MOST_PLAIN_PLACES = 7 };
     if (!isfinite(value) || !isnormal(std_error)) {
-        return jp_sure_numeral(value, std_error);
+        return sure_numeral(value, std_error);
     }
     int place = leading_place(strtod(printed("%.*e", 1, std_error).text, NULL)) - 1;
     jampa_numeral out;
@@ -120,7 +120,7 @@ static jampa_numeral shown(const jampa_cell *cell) {
     case JAMPA_CELL_INTEGER:
         return jampa_exact_numeral(cell->number);
     case JAMPA_CELL_ESTIMATE:
-        return jp_sure_numeral(cell->number, cell->error);
+        return sure_numeral(cell->number, cell->error);
     case JAMPA_CELL_SAMPLED:
         return sampled_numeral(cell->number, cell->error);
     case JAMPA_CELL_ERROR:

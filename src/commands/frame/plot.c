@@ -1,6 +1,6 @@
 /* Turns a run's rows into a figure, as the layout's plot says. */
 #include "commands/frame/figure.h"
-#include "commands/frame/numeral.h"
+#include "platform/plain_locale.h"
 
 #include <gsl/gsl_sort.h>
 #include <math.h>
@@ -66,8 +66,7 @@ static void add_row(jp_run *run, jampa_figure *figure, const jampa_plot *plan, s
                     double x) {
     jampa_cell group = jampa_cell_at(run->sheet, row, plan->group);
     const char *own = isnan(group.number) ? jp_cell_text(run, group)
-                                          : jp_format(run, "%s = %s", plan->group,
-                                                      jp_typeset_numeral(group.number).text);
+                                          : jp_equation(run, plan->group, group.number);
     const char *name = jp_join_names(run, jp_swept_name(run, plan->x), own);
     jampa_cell y = jampa_cell_at(run->sheet, row, plan->y[0]);
     if (plan->style == JAMPA_STYLE_INTERVALS) {
@@ -160,7 +159,7 @@ static jampa_status find_figure(jp_run *run, const char *show, jampa_figure **fo
         return jp_fail(call, JAMPA_BAD_INPUT, "there is no figure of %.60s: leave out --show",
                        show ? show : "these rows");
     }
-    if (status == JAMPA_OK && (*found = jp_new_figure(run, name))) {
+    if (status == JAMPA_OK && (*found = jp_figure(run, name))) {
         draw_rows(run, *found, show);
     }
     return run->out_of_memory ? jp_fail(call, JAMPA_NO_MEMORY, "out of memory") : status;

@@ -1,7 +1,6 @@
 /* Running a command, and the memory, words and progress of a run. */
 #include "commands/frame/run.h"
-
-#include "commands/frame/numeral.h"
+#include "platform/plain_locale.h"
 
 #include <math.h>
 #include <stdalign.h>
@@ -59,8 +58,11 @@ static void append_line(jp_run *run, const char **lines, const char *line) {
 }
 
 void jp_note(jp_run *run, const char *line) {
-    if (run->report.notes && strstr(run->report.notes, line)) {
-        return;
+    const char *notes = run->report.notes;
+    for (const char *at = notes; at && (at = strstr(at, line)) && *at; at++) {
+        if ((at == notes || at[-1] == '\n') && at[strlen(line)] == '\n') {
+            return;
+        }
     }
     append_line(run, &run->report.notes, line);
     if (run->request->take_note && !jp_arg_given(run, "quiet")) {

@@ -1,6 +1,6 @@
 /* The numbers that an option's text stands for. */
-#include "commands/frame/numeral.h"
 #include "commands/frame/run.h"
+#include "platform/plain_locale.h"
 
 #include <float.h>
 #include <limits.h>
