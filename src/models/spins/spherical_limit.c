@@ -82,7 +82,11 @@ static sums add_up(const jp_support *support) {
 }
 
 bool jp_spherical_ground_state(const jp_glass *glass, jp_spherical_minimum *found) {
-    bool solved = jp_find_support(glass, &found->support);
+    return jp_spherical_up_to_cap(glass, 0, found);
+}
+
+bool jp_spherical_up_to_cap(const jp_glass *glass, double cap, jp_spherical_minimum *found) {
+    bool solved = jp_find_support(glass, cap, &found->support);
     sums sum = add_up(&found->support);
     found->value = found->scale = sum.primal;
     found->error = sum.error + fabs(sum.primal - sum.dual);
@@ -94,8 +98,9 @@ bool jp_spherical_ground_state(const jp_glass *glass, jp_spherical_minimum *foun
 
 /* y just after part i, or at q = 1. */
 static double height_after(const jp_support *support, int i) {
-    return i + 1 < support->count ? jp_plateau_chord(support, i + 1, jp_plateau(support, i + 1)).y
-                                  : jp_fit_chord(support->glass, (jp_interval){1, 1}).y;
+    return i + 1 < support->count || support->cap > 0
+               ? jp_plateau_chord(support, i + 1, jp_plateau(support, i + 1)).y
+               : jp_fit_chord(support->glass, (jp_interval){1, 1}).y;
 }
 
 static double height_at_zero(const jp_support *support) {
@@ -147,16 +152,16 @@ bool jp_spherical_rate(const jp_spherical_minimum *typical, double load,
 /* Of y on plateau i. */
 static double height_error(const jp_spherical_minimum *found, int i) {
     const jp_support *support = &found->support;
-    if (i == 0) {
+    if (i == 0 || (i == support->count && support->cap > 0)) {
         return found->s_error;
     }
     jp_interval ends = i < support->count ? jp_plateau(support, i) : (jp_interval){1, 1};
     double y = jp_fit_chord(support->glass, ends).y;
     double error = 16 * support->rounding * y;
     if (i < support->count) {
-        jp_interval wider = {fmax(ends.from - jp_part_error(support, i - 1), 0), ends.to};
+        jp_interval wider = {fmax(ends.from - jp_end_errors(support, i - 1).to, 0), ends.to};
         error += fabs(jp_fit_chord(support->glass, wider).y - y);
-        wider = (jp_interval){ends.from, fmin(ends.to + jp_part_error(support, i), 1)};
+        wider = (jp_interval){ends.from, fmin(ends.to + jp_end_errors(support, i).from, 1)};
         error += fabs(jp_fit_chord(support->glass, wider).y - y);
     }
     return error;
@@ -186,15 +191,17 @@ void jp_spherical_pieces(const jp_spherical_minimum *found, double unit, jampa_p
     for (int i = 0; i < support->count; i++) {
         jp_interval part = support->part[i];
         double y = height_after(support, i);
-        /* With ξ = q² the marginal curve is constant, and y stays 0. */
+        /* With ξ = q² the marginal curve is constant, and y stays 0 along it. */
+        part.from = jp_xi(support->glass, 3, 1) > 0 ? part.from : part.to;
         if (part.from < 1 && y > 0) {
             double shift = shift_with_s(found, i);
+            jp_interval errors = jp_end_errors(support, i);
             pieces->piece[pieces->count++] =
                 (jampa_piece){.kind = part.from < part.to ? JAMPA_BAND : JAMPA_JUMP,
                               .from = part.from,
                               .to = part.to,
                               .one_minus_from = 1 - part.from,
-                              .q_error = jp_part_error(support, i) + shift,
+                              .q_error = fmax(errors.from, errors.to) + shift,
                               .y = y / unit,
                               .y_error = height_error(found, i + 1) / unit};
         }

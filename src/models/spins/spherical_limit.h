@@ -20,6 +20,9 @@ bool jp_spherical_ground_state(const jp_glass *glass, jp_spherical_minimum *foun
 bool jp_spherical_rate(const jp_spherical_minimum *typical, double load,
                        jp_spherical_minimum *found);
 
+/* At the temperature 1/cap, the same for the stretch up to the self-overlap alone. */
+bool jp_spherical_up_to_cap(const jp_glass *glass, double cap, jp_spherical_minimum *found);
+
 /* In both, each y is divided by `unit`. */
 void jp_spherical_pieces(const jp_spherical_minimum *found, double unit, jampa_pieces *pieces);
 void jp_spherical_order(const jp_spherical_minimum *found, double unit,

@@ -15,8 +15,13 @@ static bool has_first_plateau(const jp_support *support) {
     return support->s > 0 || glass->field * glass->field + jp_xi(glass, 1, 0) > weakest;
 }
 
+static int plateaus(const jp_support *support) {
+    return support->count + (support->cap > 0);
+}
+
 jp_interval jp_plateau(const jp_support *support, int i) {
-    return (jp_interval){i ? support->part[i - 1].to : 0, support->part[i].from};
+    return (jp_interval){i ? support->part[i - 1].to : 0,
+                         i < support->count ? support->part[i].from : 1};
 }
 
 double jp_field_pull(double field, double s, double lambda) {
@@ -25,6 +30,9 @@ double jp_field_pull(double field, double s, double lambda) {
 
 /* On plateau 0 the slope is given, and the height makes ∫ dq/λ² = ξ′(q) + the field's pull. */
 jp_chord jp_plateau_chord(const jp_support *support, int i, jp_interval ends) {
+    if (i == support->count) {
+        return (jp_chord){support->cap * (1 - ends.from), 0, support->cap};
+    }
     if (i > 0 || !has_first_plateau(support)) {
         return jp_fit_chord(support->glass, ends);
     }
@@ -53,7 +61,7 @@ static jp_chord chord_before(const jp_support *support, int i, double q) {
 }
 
 static jp_chord chord_after(const jp_support *support, int i, double q) {
-    return jp_plateau_chord(support, i + 1, (jp_interval){q, support->part[i + 1].from});
+    return jp_plateau_chord(support, i + 1, (jp_interval){q, jp_plateau(support, i + 1).to});
 }
 
 /* 1 − ξ″λ², the replicon. What rounding cannot tell from 0 counts as stable. */
@@ -74,8 +82,7 @@ static jp_tangent mismatch(double q, void *data) {
 
 /* From the end of the part before to the start of the part after. */
 static jp_interval room_of(const jp_support *support, int i) {
-    return (jp_interval){jp_plateau(support, i).from,
-                         i + 1 < support->count ? support->part[i + 1].from : 1};
+    return (jp_interval){jp_plateau(support, i).from, jp_plateau(support, i + 1).to};
 }
 
 /* The nearest root on the side that the condition points to, or else the end of the part's room. */
@@ -86,6 +93,7 @@ static double settle(condition of, double q) {
         return q;
     }
     bool up = value > 0;
+    double start = q;
     double stride = (of.kind == BAND_END ? room.to - q : q - room.from) / 16;
     stride = stride > 0 ? stride : 1;
     while (q != (up ? room.to : room.from)) {
@@ -95,7 +103,9 @@ static double settle(condition of, double q) {
         if (up ? there < 0 : there > 0) {
             double guess = q + (next - q) * fmin(fmax(value / (value - there), 1e-9), 1 - 1e-9);
             jp_root_search search = {fmin(q, next), fmax(q, next), guess, DBL_EPSILON, 0};
-            return jp_falling_root(mismatch, &of, search);
+            double root = jp_falling_root(mismatch, &of, search);
+            /* A steep condition never falls to rounding, and would keep its neighbours moving. */
+            return fabs(root - start) > 4 * DBL_EPSILON * start ? root : start;
         }
         q = next;
         value = there;
@@ -151,7 +161,7 @@ static jp_interval settle_band(const jp_support *support, int i, jp_interval ban
     if (i > 0 || has_first_plateau(support)) {
         band.from = settle((condition){support, i, BAND_START}, band.from);
     }
-    if (i + 1 < support->count) {
+    if (i + 1 < plateaus(support)) {
         band.to = settle((condition){support, i, BAND_END}, band.to);
     }
     return band;
@@ -160,7 +170,7 @@ static jp_interval settle_band(const jp_support *support, int i, jp_interval ban
 /* False if the part should go. */
 static bool move_part(jp_support *support, int i) {
     jp_interval *part = &support->part[i];
-    bool at_an_end = i + 1 == support->count || (i == 0 && !has_first_plateau(support));
+    bool at_an_end = i + 1 == plateaus(support) || (i == 0 && !has_first_plateau(support));
     if (at_an_end || part->from < part->to) {
         *part = settle_band(support, i, *part);
         if (part->from <= part->to) {
@@ -181,10 +191,11 @@ static bool move_part(jp_support *support, int i) {
     return after.y > before.y;
 }
 
-/* The potential on one plateau. It and its slope are 0 at the plateau's end. */
+/* The potential on one plateau. It and its slope are 0 where the plateau meets a part: at its end,
+ * or for the one under the cap at its start. */
 typedef struct {
     const jp_glass *glass;
-    double end;
+    jp_interval ends;
     jp_chord chord;
     double height; /* at the last point asked, relative to its terms */
 } potential;
@@ -192,19 +203,38 @@ typedef struct {
 /* Positive where the potential falls. */
 static jp_tangent potential_fall(double q, void *data) {
     potential *v = data;
-    jp_moments own = jp_chord_moments(v->end - q, v->chord.end, v->chord.y);
-    jp_moments wanted = jp_curvature_moments(v->glass, (jp_interval){q, v->end});
-    v->height = 1 - wanted.mass * (1 + wanted.skew) / (own.mass * (1 + own.skew));
-    return (jp_tangent){own.mass - wanted.mass, NAN};
+    double side = v->chord.end > 0 ? 1 : -1;
+    jp_interval over = side > 0 ? (jp_interval){q, v->ends.to} : (jp_interval){v->ends.from, q};
+    double end = v->chord.end + v->chord.y * (v->ends.to - over.to);
+    jp_moments own = jp_chord_moments(over.to - over.from, end, v->chord.y);
+    jp_moments wanted = jp_curvature_moments(v->glass, over);
+    v->height = 1 - wanted.mass * (1 + side * wanted.skew) / (own.mass * (1 + side * own.skew));
+    return (jp_tangent){side * (own.mass - wanted.mass), NAN};
+}
+
+/* Under the cap a new state can appear at any distance from the last, and as near q = 1 as T is
+ * to 0. Returns 1 where there is no more to probe. */
+static double next_probe(const potential *v, double q) {
+    const double growth = 0.3, first_share = 1e-5;
+    double next = jp_next_overlap(q, true);
+    if (v->chord.end > 0) {
+        return next;
+    }
+    double stride = fmax(q - v->ends.from, first_share * (1 - q));
+    next = fmin(next, q + growth * fmin(stride, 1 - q));
+    /* From here on ∫ dq/λ² exceeds all that ∫ ξ″ can come to. */
+    bool only_rises =
+        q - v->ends.from > jp_xi(v->glass, 1, 1) * v->chord.start * v->chord.y * (1 - q);
+    return next > q && !only_rises ? next : 1;
 }
 
 /* Puts a jump at the deepest dip of the potential, and says whether there was one. */
 static bool fill_dip(jp_support *support, int i) {
     jp_interval ends = jp_plateau(support, i);
-    potential v = {support->glass, ends.to, jp_plateau_chord(support, i, ends), 0};
+    potential v = {support->glass, ends, jp_plateau_chord(support, i, ends), 0};
     double deepest = -support->rounding, place = NAN;
     bool fell = false;
-    for (double q = ends.from, next; (next = jp_next_overlap(q, true)) < ends.to; q = next) {
+    for (double q = ends.from, next; (next = next_probe(&v, q)) < ends.to; q = next) {
         bool falls = potential_fall(next, &v).value > 0;
         if (fell && !falls) {
             double bottom =
@@ -237,7 +267,7 @@ static bool relax(jp_support *support) {
         }
         follow_zones(support);
         bool changed = has_moved(&before, support);
-        for (int i = 0; i < support->count && !changed; i++) {
+        for (int i = 0; i < plateaus(support) && !changed; i++) {
             changed = fill_dip(support, i);
         }
         if (!changed) {
@@ -247,8 +277,8 @@ static bool relax(jp_support *support) {
     return false;
 }
 
-bool jp_find_support(const jp_glass *glass, jp_support *support) {
-    *support = (jp_support){.glass = glass, .count = 1, .part = {{0, 1}}};
+bool jp_find_support(const jp_glass *glass, double cap, jp_support *support) {
+    *support = (jp_support){.glass = glass, .cap = cap, .count = 1, .part = {{0, cap > 0 ? 0 : 1}}};
     /* A rounded q^p is off by up to p units in the last place. */
     support->rounding = DBL_EPSILON * (16 + 2 * fmax(jp_xi(glass, 3, 1) / jp_xi(glass, 2, 1), 0));
     support->zones = jp_convex_zones(glass, support->zone);
@@ -278,11 +308,13 @@ static double blur(condition of, double q) {
     return fmin(2 * reach, 1);
 }
 
-double jp_part_error(const jp_support *support, int i) {
+jp_interval jp_end_errors(const jp_support *support, int i) {
     jp_interval part = support->part[i];
     if (part.from == part.to) {
-        return part.to > 0 && part.to < 1 ? blur((condition){support, i, JUMP}, part.to) : 0;
+        bool is_free = part.to > 0 && part.to < 1;
+        double error = is_free ? blur((condition){support, i, JUMP}, part.to) : 0;
+        return (jp_interval){error, error};
     }
-    return fmax(part.from > 0 ? blur((condition){support, i, BAND_START}, part.from) : 0,
-                part.to < 1 ? blur((condition){support, i, BAND_END}, part.to) : 0);
+    return (jp_interval){part.from > 0 ? blur((condition){support, i, BAND_START}, part.from) : 0,
+                         part.to < 1 ? blur((condition){support, i, BAND_END}, part.to) : 0};
 }

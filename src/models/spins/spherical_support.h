@@ -11,18 +11,20 @@
 enum { JP_MOST_PARTS = JP_MOST_ZONES + 4 };
 
 /* Each part is a band, or a jump if its ends are equal. Plateau i is the stretch of constant y
- * before part i. The last part ends at q = 1, and stands for nothing if it starts there too. */
+ * before part i. At T = 0 the last part ends at q = 1, and stands for nothing if it starts there
+ * too. At a temperature it ends at the self-overlap, and one more plateau follows it. */
 typedef struct {
     const jp_glass *glass;
     double s;        /* y on plateau 0, which is empty if there is no field and s is 0 */
+    double cap;      /* 1/T, which is y on that last plateau; or 0 for a ground state */
     double rounding; /* in ξ″λ² */
     int count, zones;
     jp_interval part[JP_MOST_PARTS];
     jp_interval zone[JP_MOST_ZONES];
 } jp_support;
 
-/* The ground state's. False if it is not found. */
-bool jp_find_support(const jp_glass *glass, jp_support *support);
+/* False if it is not found. */
+bool jp_find_support(const jp_glass *glass, double cap, jp_support *support);
 
 /* Turns the ground state's support into that of the minimum over y ≥ s, for an s above its y(0). */
 bool jp_raise_support(jp_support *support, double s);
@@ -35,7 +37,7 @@ jp_chord jp_plateau_chord(const jp_support *support, int i, jp_interval ends);
 /* Twice the derivative of the field's term in λ(0). */
 double jp_field_pull(double field, double s, double lambda);
 
-/* How far rounding may have moved the ends of part i. */
-double jp_part_error(const jp_support *support, int i);
+/* How far rounding may have moved each end of part i. */
+jp_interval jp_end_errors(const jp_support *support, int i);
 
 #endif

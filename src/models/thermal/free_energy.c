@@ -2,11 +2,13 @@
 #include "models/thermal/equilibrium.h"
 #include "models/thermal/glass.h"
 #include "models/thermal/overlaps.h"
+#include "models/thermal/sphere.h"
 #include "numerics/rows.h"
 #include "parisi/accuracy.h"
 #include "parisi/pieces.h"
 
 #include <jampa/thermal.h>
+#include <string.h>
 
 typedef struct {
     jp_glass glass;
@@ -27,35 +29,73 @@ static jampa_status check(const jampa_free_energy_options *options, scaled_glass
     return status ? status : jp_check_temperature(options->temperature, scaled->unit, call);
 }
 
-static jampa_status equilibrate(const jampa_free_energy_options *options, bool detailed,
-                                scaled_glass *scaled, jp_equilibrium *found, jampa_call *call) {
-    jampa_status status = check(options, scaled, call);
-    if (status != JAMPA_OK) {
-        return status;
+/* What either solver finds, in units of √ξ(1). */
+typedef struct {
+    jp_estimate value, of[JP_OBSERVABLES];
+    jampa_pieces pieces;
+    bool exact;
+} outcome;
+
+/* `overlaps` may be null, here and below. */
+static jampa_status solve_on_sphere(const jampa_free_energy_options *options,
+                                    const scaled_glass *scaled, outcome *found,
+                                    jampa_overlaps *overlaps, jampa_call *call) {
+    jp_warm_sphere sphere;
+    if (!jp_equilibrate_sphere(&scaled->glass, scaled->unit / options->temperature, &sphere)) {
+        return jp_fail(call, JAMPA_FAILED, "the solver found no minimum for this input");
     }
+    *found = (outcome){.value = {sphere.minimum.value, sphere.minimum.error}, .exact = true};
+    memcpy(found->of, sphere.of, sizeof found->of);
+    jp_spherical_pieces(&sphere.minimum, 1, &found->pieces);
+    if (overlaps) {
+        jp_sphere_overlaps(&sphere, options->temperature, overlaps);
+    }
+    return jp_check_tolerance(found->value.error, sphere.minimum.scale, options->tolerance, call);
+}
+
+static jampa_status solve_in_steps(const jampa_free_energy_options *options,
+                                   const scaled_glass *scaled, outcome *found,
+                                   jampa_overlaps *overlaps, jampa_call *call) {
     jp_gibbs gibbs =
         jp_glass_gibbs(&scaled->glass, options->spins, scaled->unit / options->temperature);
-    return jp_equilibrate(&gibbs,
-                          (jp_accuracy){.steps = options->steps,
-                                        .tolerance = options->tolerance,
-                                        .detailed = detailed},
-                          found, call);
+    jp_accuracy accuracy = {
+        .steps = options->steps, .tolerance = options->tolerance, .detailed = overlaps != NULL};
+    jp_equilibrium own = {0};
+    jampa_status status = jp_equilibrate(&gibbs, accuracy, &own, call);
+    bool full = options->steps == JAMPA_STEPS_FULL;
+    *found = (outcome){.value = {own.answer.value, own.answer.error},
+                       .pieces = own.pieces,
+                       .exact = full || own.single_state};
+    memcpy(found->of, own.observables.of, sizeof found->of);
+    if (full) {
+        /* Far below the transition both lie nearer to their bounds than the limit can tell. */
+        found->of[JP_ENTROPY].value = fmax(found->of[JP_ENTROPY].value, 0);
+        found->of[JP_OVERLAP].value = fmin(found->of[JP_OVERLAP].value, 1);
+    }
+    if (overlaps && jp_has_result(status)) {
+        jp_export_overlaps(&own, options->temperature, 0, overlaps);
+    }
+    return status;
 }
 
 static jampa_status solve(const jampa_free_energy_options *options,
-                          jampa_free_energy_result *result, jampa_call *call) {
+                          jampa_free_energy_result *result, jampa_overlaps *overlaps,
+                          jampa_call *call) {
     scaled_glass scaled = {0};
-    jp_equilibrium found = {0};
-    jampa_status status = equilibrate(options, false, &scaled, &found, call);
+    check(options, &scaled, call);
+    outcome found = {0};
+    jampa_status status =
+        options->spins == JAMPA_SPINS_SPHERICAL && options->steps == JAMPA_STEPS_FULL
+            ? solve_on_sphere(options, &scaled, &found, overlaps, call)
+            : solve_in_steps(options, &scaled, &found, overlaps, call);
     if (!jp_has_result(status)) {
         return status;
     }
-    const jp_estimate *of = found.observables.of;
+    const jp_estimate *of = found.of;
     /* A rounded q^p is off by up to p units in the last place, and ξ'(1) is the mean p. */
     double rounding = (4 + jp_xi(&scaled.glass, 1, 1) / 2) * DBL_EPSILON;
-    bool full = options->steps == JAMPA_STEPS_FULL;
-    result->free_energy = -found.answer.value * scaled.unit;
-    result->error = (found.answer.error + rounding * found.answer.value) * scaled.unit;
+    result->free_energy = -found.value.value * scaled.unit;
+    result->error = (found.value.error + rounding * found.value.value) * scaled.unit;
     result->entropy = of[JP_ENTROPY].value;
     result->entropy_error = of[JP_ENTROPY].error;
     result->energy = result->free_energy + options->temperature * result->entropy;
@@ -65,12 +105,7 @@ static jampa_status solve(const jampa_free_energy_options *options,
     result->magnetisation_error = of[JP_MAGNETISATION].error;
     result->overlap = of[JP_OVERLAP].value;
     result->overlap_error = of[JP_OVERLAP].error;
-    result->method = full || found.single_state ? JAMPA_METHOD_EXACT : JAMPA_METHOD_LOWER_BOUND;
-    if (full && options->spins == JAMPA_SPINS_ISING) {
-        /* Far below the transition both lie nearer to their bounds than the limit can tell. */
-        result->entropy = fmax(result->entropy, 0);
-        result->overlap = fmin(result->overlap, 1);
-    }
+    result->method = found.exact ? JAMPA_METHOD_EXACT : JAMPA_METHOD_LOWER_BOUND;
     jp_name_phase(&found.pieces, true, result->phase, sizeof result->phase);
     return status;
 }
@@ -84,7 +119,8 @@ typedef struct {
 static jampa_status solve_row(size_t index, int worker, void *data, jampa_call *call) {
     (void)worker;
     const rows *all = data;
-    return all->results[index].status = solve(&all->options[index], &all->results[index], call);
+    return all->results[index].status =
+               solve(&all->options[index], &all->results[index], all->overlaps, call);
 }
 
 static jampa_status check_row(size_t index, void *data, jampa_status **status, jampa_call *call) {
@@ -114,21 +150,10 @@ jampa_status jampa_free_energy(const jampa_free_energy_options *options,
     return jampa_free_energy_sweep(1, options, result, call);
 }
 
-static jampa_status find_overlaps(size_t index, int worker, void *data, jampa_call *call) {
-    (void)index, (void)worker;
-    const rows *one = data;
-    scaled_glass scaled = {0};
-    jp_equilibrium found = {0};
-    jampa_status status = equilibrate(one->options, true, &scaled, &found, call);
-    if (jp_has_result(status)) {
-        jp_export_overlaps(&found, one->options->temperature, 0, one->overlaps);
-    }
-    return status;
-}
-
 jampa_status jampa_free_energy_order_parameter(const jampa_free_energy_options *options,
                                                jampa_overlaps *overlaps, jampa_call *call) {
-    return jp_for_each(1, find_overlaps, &(rows){options, NULL, overlaps}, call);
+    jampa_free_energy_result result;
+    return jp_sweep(1, check_row, solve_row, &(rows){options, &result, overlaps}, call);
 }
 
 jampa_free_energy_options jampa_free_energy_defaults(void) {

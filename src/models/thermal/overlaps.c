@@ -12,6 +12,17 @@ static bool is_inside_band(const jampa_pieces *pieces, double q) {
     return false;
 }
 
+void jp_weigh_overlaps(jampa_overlaps *overlaps) {
+    for (size_t j = 0; j < overlaps->count; j++) {
+        jampa_overlap *step = &overlaps->steps[j];
+        step->weight = step->x - (j ? step[-1].x : 0);
+        bool inside =
+            j > 0 && j + 1 < overlaps->count && is_inside_band(&overlaps->pieces, step->q);
+        step->density =
+            inside ? 2 * step->weight / (step[-1].one_minus_q - step[1].one_minus_q) : NAN;
+    }
+}
+
 void jp_export_overlaps(const jp_equilibrium *found, double unit, double unit_error,
                         jampa_overlaps *overlaps) {
     const jp_steps *steps = &found->answer.steps;
@@ -23,9 +34,7 @@ void jp_export_overlaps(const jp_equilibrium *found, double unit, double unit_er
         jampa_overlap *step = &overlaps->steps[j];
         *step = (jampa_overlap){.q = jp_steps_q(steps, j),
                                 .one_minus_q = exp(-steps->u[j]),
-                                .x = steps->y[j] / steps->y[last],
-                                .weight = jp_steps_jump(steps, j) / steps->y[last],
-                                .density = NAN};
+                                .x = steps->y[j] / steps->y[last]};
         step->y = step->x / unit;
         step->q_error = j ? error * step->one_minus_q : 0;
         if (j > 0 && j < last && found->answer.structure.bands) {
@@ -34,11 +43,8 @@ void jp_export_overlaps(const jp_equilibrium *found, double unit, double unit_er
         step->q_error += j == 1 ? found->first_q_error : 0;
         step->error = j < last ? error * step->x : 0;
         step->y_error = (step->error + unit_error * step->x) / unit;
-        if (is_inside_band(&found->pieces, step->q)) {
-            step->density =
-                2 * step->weight / (jp_steps_width(steps, j - 1) + jp_steps_width(steps, j));
-        }
     }
+    jp_weigh_overlaps(overlaps);
     /* The last step is the self-overlap, which is known far better in the limit. */
     jp_estimate self = found->observables.of[JP_OVERLAP];
     jampa_overlap *top = &overlaps->steps[last];

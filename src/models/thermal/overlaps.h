@@ -10,7 +10,10 @@
 void jp_export_overlaps(const jp_equilibrium *found, double unit, double unit_error,
                         jampa_overlaps *overlaps);
 
-/* The same for a single state with the overlap q, and a unit of 1 − q. */
+/* Fills in each step's weight and density, from the rest. */
+void jp_weigh_overlaps(jampa_overlaps *overlaps);
+
+/* The public form of a single state with the overlap q, and a unit of 1 − q. */
 void jp_export_one_overlap(jp_estimate q, jampa_overlaps *overlaps);
 
 #endif
