@@ -106,7 +106,7 @@ static void evaluate(const jp_problem *problem, const jp_steps *steps, int order
     variables made;
     made.tape = &tape;
     made.count = 0;
-    jp_layers layers = {.depth = problem->depth};
+    jp_layers layers = {.depth = problem->depth, .stability = problem->stability};
     record_layers(&problem->model, steps, &made, &layers);
     /* The model gets a copy of s, so that its own dependence on y[0] can be read off. */
     jp_expr s = layers.y[0];

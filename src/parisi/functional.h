@@ -15,7 +15,8 @@ typedef struct {
     jp_expr width[JP_MOST_LAYERS];
     jp_expr q[JP_MOST_LAYERS + 1];
     jp_expr spare;
-    double depth; /* quadrature may err by exp(−depth) */
+    double depth;                   /* quadrature may err by exp(−depth) */
+    struct jp_stability *stability; /* null, or one for each atom, to be filled in */
 } jp_layers;
 
 typedef struct {
@@ -42,6 +43,7 @@ typedef struct {
     bool soft;
     bool deep_kinks; /* φ is far from 0 at some kink, so rounding there blurs thin layers */
     bool clock_only; /* its terms feel an atom's place only through the clock and its like */
+    bool tells_stability;
     bool hard_walls; /* its terminal has no exact far field, which makes thin layers dear */
 } jp_model;
 
@@ -70,6 +72,7 @@ typedef struct {
     jp_model model;
     double load; /* θ for a rate; NaN for the threshold */
     double depth;
+    struct jp_stability *stability; /* as in jp_layers */
 } jp_problem;
 
 static inline bool jp_is_rate(const jp_problem *problem) {

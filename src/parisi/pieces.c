@@ -35,11 +35,14 @@ static jampa_piece jump_at(const jp_answer *answer, int j) {
     const jp_steps *steps = &answer->steps;
     double error = jp_step_error(answer, j);
     double q = jp_steps_q(steps, j);
-    return (jampa_piece){.kind = JAMPA_JUMP,
+    double room = fmax(j ? jp_steps_width(steps, j - 1) : 0, jp_steps_width(steps, j));
+    double faint_width = answer->faint_width[j];
+    return (jampa_piece){.kind = faint_width > 0 ? JAMPA_BAND : JAMPA_JUMP,
                          .from = q,
                          .to = q,
                          .one_minus_from = exp(-steps->u[j]),
-                         .q_error = j ? fmin(error, 1) * exp(-steps->u[j]) : 0,
+                         .q_error =
+                             (j ? fmin(error, 1) * exp(-steps->u[j]) : 0) + fmin(faint_width, room),
                          .y = steps->y[j],
                          .y_error = error * steps->y[j]};
 }

@@ -1,5 +1,7 @@
 #include "parisi/question.h"
 
+#include <string.h>
+
 void jp_answer_with(jp_answer *answer, const jp_solution *solution, jp_estimate estimate) {
     answer->value = estimate.value;
     answer->error = estimate.error;
@@ -8,6 +10,7 @@ void jp_answer_with(jp_answer *answer, const jp_solution *solution, jp_estimate 
     answer->steps = solution->steps;
     answer->steps_error = solution->blur * solution->steps.layers + 64 * DBL_EPSILON;
     answer->trivial = false;
+    memset(answer->faint_width, 0, sizeof answer->faint_width);
 }
 
 void jp_answer_trivially(jp_answer *answer) {

@@ -35,6 +35,8 @@ typedef struct {
     jp_steps steps;      /* the minimum, or the last of those that lead to the limit */
     jp_survey structure; /* its bands, for the limit only */
     double steps_error;  /* relative, of the numbers in `steps` */
+    /* For an atom that stands for a band too faint for more, the most that this is wide; or 0. */
+    double faint_width[JP_MOST_LAYERS];
 } jp_answer;
 
 void jp_answer_with(jp_answer *answer, const jp_solution *solution, jp_estimate estimate);

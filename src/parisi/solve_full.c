@@ -1,6 +1,7 @@
 #include "parisi/solve_full.h"
 
 #include "parisi/grow.h"
+#include "parisi/stability.h"
 #include "parisi/tuning.h"
 
 /* The value settles long before the steps do. */
@@ -46,6 +47,9 @@ static void finish(const jp_question *question, jp_ladder *ladder, jp_answer *an
     }
     jp_answer_with(answer, &solution, limit);
     answer->structure = shown->survey;
+    if (!jp_is_rate(&ladder->problem)) {
+        jp_find_faint_features(&ladder->problem, answer);
+    }
 }
 
 /* The rate at one rung of the threshold's ladder, as far past that rung's threshold as given. */

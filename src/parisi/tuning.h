@@ -144,6 +144,16 @@ enum {
 /* Where one was deeper, the fit missed up to 0.05 of the excess. */
 #define JP_DIP_YIELD 0.125
 
+/* The shape of the limit. */
+
+/* With a replicon nearer to 0 than this, the steps of a band resolve its curve. */
+#define JP_RESOLVED_REPLICON 0.03
+/* The error of an atom's place moves its replicon by less than this. */
+#define JP_CLEAR_REPLICON 1e-6
+/* The relative error in φ⁗ that leaves the sign of a band's density in doubt only where the
+ * steps do too. */
+#define JP_FOURTH_DERIVATIVE_NOISE 1e-2
+
 /* At jamming a band's last layer adds about 1.8 λ(1) to λ. Where λ stays finite that falls to 0,
  * from below a watershed near 0.8. Below this it is surely falling. */
 #define JP_FADING_AREA 0.3

@@ -11,6 +11,18 @@ jp_expr jp_ising_variance(const jp_glass *glass, const jp_layers *layers, int j,
                      added + JP_LEAST_VARIANCE * (1 + glass->field * glass->field));
 }
 
+jp_stability jp_ising_stability(const jp_glass *glass, double q, double beta,
+                                const jp_field_means *field) {
+    double second = beta * beta * jp_xi(glass, 2, q);
+    double third = beta * beta * jp_xi(glass, 3, q);
+    double fourth = beta * beta * jp_xi(glass, 4, q);
+    double restoring = 2 * second * second * field->d2d2d2;
+    double y = (third * field->d2d2 + second * second * field->d3d3) / restoring;
+    double bend = fourth * field->d2d2 + 3 * second * third * jp_response_slope(field, y) +
+                  second * second * second * jp_response_curvature(field, y);
+    return (jp_stability){1 - second * field->d2d2, y, restoring, bend / restoring};
+}
+
 jp_expr jp_ising_functional(const jp_glass *glass, const jp_layers *layers, int count,
                             jp_terminal terminal, jp_flow *flow) {
     jp_expr variance[JP_MOST_LAYERS];
@@ -28,6 +40,10 @@ jp_expr jp_ising_functional(const jp_glass *glass, const jp_layers *layers, int 
                       .variance = variance};
     jp_expr phi = jp_flow_run(flow);
     flow->variance = NULL;
+    for (int j = 0; layers->stability && !phi->tape->failed && j < count; j++) {
+        jp_field_means means = jp_level_means(flow, j);
+        layers->stability[j] = jp_ising_stability(glass, layers->q[j]->value, 1, &means);
+    }
     return jp_add_scaled(phi, -0.5, reaction);
 }
 
@@ -48,6 +64,7 @@ jp_model jp_ising_model(const jp_glass *glass) {
     return (jp_model){.terms = terms,
                       .clock = variance_by,
                       .clock_only = interacts,
+                      .tells_stability = true,
                       .data = glass,
                       .crowding = interacts ? 0.5 : 0,
                       .rugged = glass->mixture.count > 1,

@@ -31,7 +31,8 @@ static double band_scale(const jp_glass *glass, const jp_steps *steps, jp_engine
     enum { LEAST_DEPTH = 40, MOST_DEPTH = 320, DEPTH_IN_HAND = 15 };
     jp_flow flow;
     watcher watch = {glass, &flow};
-    jp_problem problem = {engine, {.terms = watched_terms, .data = &watch}, NAN, 0};
+    jp_problem problem = {
+        .engine = engine, .model = {.terms = watched_terms, .data = &watch}, .load = NAN};
     for (int depth = LEAST_DEPTH; depth <= MOST_DEPTH; depth *= 2) {
         problem.depth = depth;
         jp_evaluation at;
@@ -94,6 +95,7 @@ bool jp_add_last_band(const jp_glass *glass, jp_answer *answer, jampa_call *call
                         shape.steps.u[j] - 2 * log(ratio) + log(jp_xi(glass, 2, 1)),
                         shape.steps.y[j] / ratio);
         answer->structure.flat[steps.layers - 1] = false;
+        answer->faint_width[steps.layers - 1] = 0;
     }
     while (structure->bands > 0 && structure->band[structure->bands - 1].first >= band.first) {
         structure->bands--;

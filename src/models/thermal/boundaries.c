@@ -86,7 +86,7 @@ static jp_gibbs_state one_state_at(search *own, double u) {
 
 static double replicon_at_zero(search *own, double x) {
     set_load(own, x);
-    return one_state_at(own, 0).replicon;
+    return one_state_at(own, 0).last.replicon;
 }
 
 static jp_tangent lack_of_load(double log_load, void *data) {
@@ -101,7 +101,7 @@ static double replicon_at_log_odds(search *own, double x) {
     own->u = log1p(exp(x));
     jp_falling_root(lack_of_load, own,
                     (jp_root_search){-farthest, farthest, log(own->gibbs.load), root_tolerance, 1});
-    return one_state_at(own, own->u).replicon;
+    return one_state_at(own, own->u).last.replicon;
 }
 
 static jampa_transition_point find_instability(search *own, jp_load_range range) {
@@ -171,7 +171,7 @@ static double one_step_replicon(search *own, double x) {
         return NAN;
     }
     own->overlap = found.observables.of[JP_OVERLAP].value;
-    return found.observables.state.replicon;
+    return found.observables.state.last.replicon;
 }
 
 static void find_wells(search *own, jp_load_range range, jampa_transition_point *points) {

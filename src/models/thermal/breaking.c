@@ -24,7 +24,7 @@ static cut cut_cap(const jp_problem *problem, const jp_steps *steps, double u) {
 
 static jp_tangent instability_at(double u, void *data) {
     cut_at(data, u);
-    return jp_condition(-((cut *)data)->state.replicon);
+    return jp_condition(-((cut *)data)->state.last.replicon);
 }
 
 static jp_tangent pull_at(double u, void *data) {
@@ -115,13 +115,13 @@ void jp_split_atom(const jp_problem *problem, const jp_steps *steps, const jp_gi
     int j = steps->layers - 1;
     double cap = steps->y[j];
     double jump = jp_steps_jump(steps, j);
-    double upper = fmin(fmax((1 - state->breakpoint) * cap / jump, least_share), 1 - 1e-9);
+    double upper = fmin(fmax((1 - state->last.breakpoint) * cap / jump, least_share), 1 - 1e-9);
     double rest = exp(-steps->u[j]);
     /* Far below their transition Ising spins no longer feel the cap: the split then has the scale
      * that it has at T = 0, which is the susceptibility and not the temperature. */
     bool freezes = problem->model.clock_only;
-    double cold = freezes ? fmax(1, -state->replicon) : 1;
-    double rise = -state->replicon / (state->restoring * upper * jump / cap) * cold;
+    double cold = freezes ? fmax(1, -state->last.replicon) : 1;
+    double rise = -state->last.replicon / (state->last.restoring * upper * jump / cap) * cold;
     double fall =
         j ? fmin(rise * upper / (1 - upper) * cold, 0.6 * jp_steps_width(steps, j - 1)) : 0;
     rise = fmin(rise, rest / 2);
@@ -130,8 +130,8 @@ void jp_split_atom(const jp_problem *problem, const jp_steps *steps, const jp_gi
     atom->steps.u[j] -= log1p(fall / rest);
     atom->steps.y[j] -= upper * jump;
     atom->gain =
-        -state->replicon * state->softness * jump * rise * (rise + fall / cold) * upper / 2;
-    atom->distance = -state->replicon;
+        -state->last.replicon * state->softness * jump * rise * (rise + fall / cold) * upper / 2;
+    atom->distance = -state->last.replicon;
     if (freezes) {
         double free_height = cap - jump + 1 / sqrt(2 * state->softness * (rise + fall));
         atom->steps.y[j] = fmin(atom->steps.y[j], free_height);

@@ -56,7 +56,8 @@ static void take_one_state(quest *own, const jp_one_state *one) {
      * them. */
     bool quadratic = own->problem.model.closed_form && gibbs->last_well == 0;
     if (one->u > 0 && !own->problem.model.has_field && !quadratic) {
-        observables->state.replicon = fmin(observables->state.replicon, -2 * own->replicon_noise);
+        observables->state.last.replicon =
+            fmin(observables->state.last.replicon, -2 * own->replicon_noise);
     }
 }
 
@@ -70,7 +71,7 @@ typedef enum { HOLDS, NEW_STATE, SPLITS } verdict;
 static verdict try_to_break(const quest *own, jp_new_atom *atom) {
     const jp_answer *answer = &own->found->answer;
     const jp_gibbs_state *state = &own->found->observables.state;
-    bool splits = state->replicon < -own->replicon_noise;
+    bool splits = state->last.replicon < -own->replicon_noise;
     bool banded = own->banded || ends_in_band(&answer->structure, &answer->steps);
     if (banded && !(own->problem.model.rugged && own->problem.model.hard_walls)) {
         return HOLDS;
@@ -79,11 +80,11 @@ static verdict try_to_break(const quest *own, jp_new_atom *atom) {
         jp_split_atom(&own->problem, &answer->steps, state, atom);
     }
     /* A clear split opens a well of its own, which is no guide to the solution. */
-    bool is_clear = splits && state->breakpoint < 1 && atom->distance > clear_distance;
+    bool is_clear = splits && state->last.breakpoint < 1 && atom->distance > clear_distance;
     if (!is_clear && (jp_steps_atoms(&answer->steps) == 1 || own->problem.model.rugged)) {
         jp_well well = jp_find_well(&own->problem, &answer->steps);
         int last = answer->steps.layers - 1;
-        double reach = splits && state->breakpoint < 1
+        double reach = splits && state->last.breakpoint < 1
                            ? 10 * (atom->steps.u[last + 1] - answer->steps.u[last])
                            : 0;
         if (well.depth > 0 && well.u > answer->steps.u[last] + reach) {
@@ -107,7 +108,7 @@ static void take_faint_atom(quest *own, const jp_new_atom *atom, verdict kind) {
     } else {
         observables->of[JP_OVERLAP].value +=
             exp(-answer->steps.u[answer->steps.layers - 1]) - place;
-        double second_order = 10 * sqrt(atom->distance) / fabs(1 - parent.state.breakpoint);
+        double second_order = 10 * sqrt(atom->distance) / fabs(1 - parent.state.last.breakpoint);
         jp_doubt_by(observables, fmin(second_order, 3), &parent);
     }
     double slope = steepness * atom->gain / atom->distance;
@@ -116,7 +117,7 @@ static void take_faint_atom(quest *own, const jp_new_atom *atom, verdict kind) {
     observables->of[JP_MAGNETISATION].error +=
         magnetisation > 0 ? fmin(slope / magnetisation, magnetisation) : 0;
     answer->structure.flat[answer->steps.layers - 1] =
-        kind == NEW_STATE || !parent.state.wants_band;
+        kind == NEW_STATE || !(parent.state.last.density > 0);
     own->found->faint = true;
     answer->value -= atom->gain / 2;
     answer->error += 3 * atom->gain;
@@ -246,13 +247,13 @@ static void settle_band_end(jp_equilibrium *found) {
     /* A last band of a few atoms is far from its limit, if that is to be stable. */
     bool sparse =
         !ends_in_band(structure, steps) || structure->band[structure->bands - 1].count < 4;
-    if (sparse && state->replicon < -JP_RESOLVED_REPLICON) {
+    if (sparse && state->last.replicon < -JP_RESOLVED_REPLICON) {
         jp_estimate *of = found->observables.of;
         of[JP_ENTROPY].error += fmin(fabs(of[JP_ENTROPY].value), 100 * exp(-steps->u[last]));
-        of[JP_OVERLAP].error += exp(-steps->u[last]) * fmin(1, -state->replicon);
+        of[JP_OVERLAP].error += exp(-steps->u[last]) * fmin(1, -state->last.replicon);
     }
-    if (ends_in_band(structure, steps) && fabs(state->replicon) < JP_RESOLVED_REPLICON &&
-        !state->wants_band) {
+    if (ends_in_band(structure, steps) && fabs(state->last.replicon) < JP_RESOLVED_REPLICON &&
+        !(state->last.density > 0)) {
         structure->flat[last - 1] = true;
         jp_estimate *overlap = &found->observables.of[JP_OVERLAP];
         overlap->error += fabs(overlap->value - jp_steps_q(steps, last));
@@ -277,7 +278,9 @@ static void leave_band(jp_survey *structure, int atom) {
 }
 
 /* Atoms on an idle stretch all stand for one overlap, and only the last height there matters. */
-static void merge_idle_atoms(const jp_model *model, jp_steps *steps, jp_survey *structure) {
+static void merge_idle_atoms(const jp_model *model, jp_answer *answer) {
+    jp_steps *steps = &answer->steps;
+    jp_survey *structure = &answer->structure;
     if (jp_steps_pinned(steps) && steps->layers > 2 && is_idle(model, jp_steps_q(steps, 1))) {
         steps->y[0] = 0;
         leave_band(structure, 0);
@@ -287,6 +290,7 @@ static void merge_idle_atoms(const jp_model *model, jp_steps *steps, jp_survey *
         memmove(steps->u + 1, steps->u + 2, later * sizeof *steps->u);
         memmove(steps->y + 1, steps->y + 2, later * sizeof *steps->y);
         memmove(structure->flat + 1, structure->flat + 2, later * sizeof *structure->flat);
+        memmove(answer->faint_width + 1, answer->faint_width + 2, later * sizeof(double));
         leave_band(structure, 1);
         for (int b = 0; b < structure->bands; b++) {
             structure->band[b].first--;
@@ -303,7 +307,7 @@ static void place_first_atom(const jp_model *model, jp_equilibrium *found) {
     double square = pow(found->observables.of[JP_MAGNETISATION].value, 2);
     found->first_q_error = 0;
     if (square > 0) {
-        merge_idle_atoms(model, steps, structure);
+        merge_idle_atoms(model, &found->answer);
     }
     if (!jp_steps_pinned(steps) && steps->layers > 2 && square > 0 &&
         square < jp_steps_q(steps, 2) && is_idle(model, jp_steps_q(steps, 1)) &&
@@ -317,6 +321,8 @@ static void place_first_atom(const jp_model *model, jp_equilibrium *found) {
         return;
     }
     memmove(structure->flat + 1, structure->flat, (size_t)steps->layers * sizeof *structure->flat);
+    double *faint_width = found->answer.faint_width;
+    memmove(faint_width + 1, faint_width, (size_t)steps->layers * sizeof *faint_width);
     for (int b = 0; b < structure->bands; b++) {
         structure->band[b].first++;
     }
@@ -325,19 +331,8 @@ static void place_first_atom(const jp_model *model, jp_equilibrium *found) {
     found->first_q_error = fmin(square, most_doubt);
 }
 
-/* With no field, overlaps of 0 always occur. So below a first jump that lies clear of 0 there is a
- * band, too faint for any step. */
-static void name_faint_band(const jp_steps *steps, jampa_piece *first) {
-    const double clear_q = 0.05;
-    if (steps->layers > 2 && first->kind == JAMPA_JUMP && first->from > clear_q) {
-        first->kind = JAMPA_BAND;
-        first->from = 0;
-        first->one_minus_from = 1;
-    }
-}
-
-static jampa_status find_equilibrium(const jp_gibbs *gibbs, jp_accuracy accuracy,
-                                     jp_equilibrium *found, jampa_call *call) {
+jampa_status jp_equilibrate(const jp_gibbs *gibbs, jp_accuracy accuracy, jp_equilibrium *found,
+                            jampa_call *call) {
     jp_engine engine;
     jampa_status status = jp_engine_open(&engine, call);
     if (status != JAMPA_OK) {
@@ -363,29 +358,11 @@ static jampa_status find_equilibrium(const jp_gibbs *gibbs, jp_accuracy accuracy
     jp_question asked = {.model = own.problem.model, .load = NAN, .steps = accuracy.steps};
     jp_pieces_of(&asked, &found->answer, jp_gibbs_cap(gibbs), &found->pieces);
     found->pieces.piece[0].q_error += found->first_q_error;
-    if (accuracy.steps == JAMPA_STEPS_FULL && !own.problem.model.has_field) {
-        name_faint_band(&found->answer.steps, &found->pieces.piece[0]);
+    /* With no field, overlaps of 0 always occur. */
+    jampa_piece *first = &found->pieces.piece[0];
+    if (first->kind == JAMPA_BAND && !own.problem.model.has_field) {
+        first->from = 0;
+        first->one_minus_from = 1;
     }
-    return JAMPA_OK;
-}
-
-/* With no field, a first jump off 0 stands for a band that gains too little to have shown. */
-static bool hides_first_band(const jp_gibbs *gibbs, const jp_equilibrium *found) {
-    const jampa_piece *first = &found->pieces.piece[0];
-    return !gibbs->traits.has_field && !found->faint && found->pieces.count > 1 &&
-           first->kind == JAMPA_JUMP && first->from > 0;
-}
-
-jampa_status jp_equilibrate(const jp_gibbs *gibbs, jp_accuracy accuracy, jp_equilibrium *found,
-                            jampa_call *call) {
-    jampa_status status = find_equilibrium(gibbs, accuracy, found, call);
-    if (status == JAMPA_OK && accuracy.steps == JAMPA_STEPS_FULL &&
-        hides_first_band(gibbs, found)) {
-        jp_accuracy finest = accuracy;
-        finest.tolerance = fmin(accuracy.tolerance, tightest_tolerance);
-        status = find_equilibrium(gibbs, finest, found, call);
-    }
-    return status ? status
-                  : jp_check_tolerance(found->answer.error, found->answer.scale, accuracy.tolerance,
-                                       call);
+    return jp_check_tolerance(found->answer.error, found->answer.scale, accuracy.tolerance, call);
 }

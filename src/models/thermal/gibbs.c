@@ -2,15 +2,6 @@
 
 #include "parisi/flow.h"
 
-void jp_add_field(jp_field_means *sum, double weight, double d2, double d3, double d4) {
-    sum->d2d2 += weight * d2 * d2;
-    sum->d3d3 += weight * d3 * d3;
-    sum->d4d4 += weight * d4 * d4;
-    sum->d2d2d2 += weight * d2 * d2 * d2;
-    sum->d2d3d3 += weight * d2 * d3 * d3;
-    sum->d2d2d2d2 += weight * d2 * d2 * d2 * d2;
-}
-
 jp_sphere jp_sphere_terms(const jp_layers *layers, double cap) {
     int last = layers->count - 1;
     double q = layers->q[last]->value;
@@ -33,7 +24,16 @@ static jp_terms terms(const void *data, const jp_layers *layers) {
      */
     jp_layers finer = *layers;
     finer.depth += gibbs->is_volume ? 3 : 1.5;
-    return gibbs->terms(gibbs, &finer, gibbs->watched);
+    if (!layers->stability) {
+        return gibbs->terms(gibbs, &finer, gibbs->watched);
+    }
+    jp_gibbs_state state;
+    jp_terms found = gibbs->terms(gibbs, &finer, &state);
+    double cap = jp_gibbs_cap(gibbs);
+    layers->stability[layers->count - 1] =
+        (jp_stability){state.last.replicon, cap * state.last.breakpoint, state.last.restoring / cap,
+                       cap * state.last.density};
+    return found;
 }
 
 static double variance_by(const void *data, double q) {
@@ -63,5 +63,5 @@ jp_gibbs_state jp_gibbs_observe(const jp_problem *problem, const jp_steps *steps
     jp_problem watched = *problem;
     watched.model.data = &gibbs;
     jp_evaluate(&watched, steps, 1, at);
-    return isnan(at->value) ? (jp_gibbs_state){.pull = NAN, .replicon = NAN} : state;
+    return isnan(at->value) ? (jp_gibbs_state){.pull = NAN, .last.replicon = NAN} : state;
 }

@@ -6,7 +6,7 @@
 #define JP_GIBBS_H
 
 #include "numerics/root.h"
-#include "parisi/functional.h"
+#include "parisi/stability.h"
 
 #include <float.h>
 
@@ -15,11 +15,7 @@ typedef struct {
     /* The logarithm of the overlap that they imply, over the atom's own, in units that suit the
      * model. It is 0 at a solution, and positive where the potential falls. */
     double pull;
-    double replicon; /* 1 for free spins; negative if the atom would rather split */
-    /* If it splits, the layer between its halves has x = breakpoint. In a layer of any other x the
-     * replicon grows with q at the rate restoring · (x − breakpoint). */
-    double breakpoint, restoring;
-    bool wants_band;               /* the breakpoint rises with q, so that it splits without end */
+    jp_stability last;             /* with x in the place of y */
     double softness;               /* the potential's curvature in q, over the replicon */
     double entropy, magnetisation; /* for spin glasses */
     double force, stiffness;       /* for volumes: ⟨φ'²⟩ and −⟨φ''⟩ */
@@ -43,23 +39,6 @@ struct jp_gibbs {
 
 static inline double jp_gibbs_cap(const jp_gibbs *gibbs) {
     return gibbs->is_volume ? 1 : gibbs->load;
-}
-
-/* Means over the fields at the last atom, of products of φ's derivatives: `d2d3d3` is ⟨φ'' φ'''²⟩.
- */
-typedef struct {
-    double d2d2, d3d3, d4d4, d2d2d2, d2d3d3, d2d2d2d2;
-} jp_field_means;
-
-void jp_add_field(jp_field_means *sum, double weight, double d2, double d3, double d4);
-
-/* The first two derivatives of ⟨φ''²⟩ in the variance, along a layer of height x. */
-static inline double jp_response_slope(const jp_field_means *means, double x) {
-    return means->d3d3 - 2 * x * means->d2d2d2;
-}
-
-static inline double jp_response_curvature(const jp_field_means *means, double x) {
-    return means->d4d4 - 12 * x * means->d2d3d3 + 6 * x * x * means->d2d2d2d2;
 }
 
 /* The sphere's own part of the level, with λ(q) = ∫ y from q to 1. */

@@ -36,7 +36,8 @@ static void add_spin(spin_means *sum, double weight, double field) {
     sum->spin += weight * copysign(spin, field);
     sum->square += weight * spin * spin;
     sum->slack += weight * slack;
-    jp_add_field(&sum->field, weight, slack, 2 * spin * slack, slack * (4 - 6 * slack));
+    jp_add_field(&sum->field, weight,
+                 (double[]){spin, slack, 2 * spin * slack, slack * (4 - 6 * slack)});
     sum->entropy += weight * (log1p(rare) + 2 * size * rare / (1 + rare));
 }
 
@@ -61,21 +62,10 @@ static spin_means average_spins(const jp_flow *flow, double beta) {
 
 static jp_gibbs_state ising_state(const jp_glass *glass, double beta, const jp_layers *layers,
                                   const spin_means *means) {
-    const jp_field_means *field = &means->field;
     double q = layers->q[layers->count - 1]->value;
     double odds = fmax(means->square, DBL_MIN) / fmax(means->slack, DBL_MIN);
-    double second = beta * beta * jp_xi(glass, 2, q);
-    double third = beta * beta * jp_xi(glass, 3, q);
-    double fourth = beta * beta * jp_xi(glass, 4, q);
-    double restoring = 2 * second * second * field->d2d2d2;
-    double x = (third * field->d2d2 + second * second * field->d3d3) / restoring;
-    double bend = fourth * field->d2d2 + 3 * second * third * jp_response_slope(field, x) +
-                  second * second * second * jp_response_curvature(field, x);
     return (jp_gibbs_state){.pull = log(odds * layers->width[layers->count - 1]->value / q),
-                            .replicon = 1 - second * field->d2d2,
-                            .breakpoint = x,
-                            .restoring = restoring,
-                            .wants_band = bend > 0,
+                            .last = jp_ising_stability(glass, q, beta, &means->field),
                             .softness = jp_xi(glass, 2, q) / 2,
                             .magnetisation = glass->field > 0 ? means->spin : 0};
 }
@@ -126,10 +116,11 @@ static jp_terms spherical_terms(const jp_gibbs *gibbs, const jp_layers *layers,
         double third = jp_xi(glass, 3, q);
         *state = (jp_gibbs_state){
             .pull = log(fmax(jp_xi(glass, 1, q) + square, DBL_MIN) / sphere.spread),
-            .replicon = 1 - second * (beta * rest) * (beta * rest),
-            .breakpoint = third * rest / (2 * second),
-            .restoring = 2 * second * beta * beta * rest,
-            .wants_band = 2 * second * jp_xi(glass, 4, q) > 3 * third * third,
+            .last = {.replicon = 1 - second * (beta * rest) * (beta * rest),
+                     .breakpoint = third * rest / (2 * second),
+                     .restoring = 2 * second * beta * beta * rest,
+                     .density = rest * (2 * second * jp_xi(glass, 4, q) - 3 * third * third) /
+                                (4 * second * second)},
             .softness = 0.5 / ((beta * rest) * (beta * rest)),
             .entropy = sphere.log_rest / 2 - beta * onsager(glass, layers, beta)->value,
             .magnetisation = glass->field * sphere.lambda->value};
@@ -151,7 +142,8 @@ jp_gibbs jp_glass_gibbs(const jp_glass *glass, jampa_spins spins, double beta) {
                                  .has_field = jp_has_field(glass),
                                  .rugged = glass->mixture.count > 1,
                                  .closed_form = !ising,
-                                 .clock_only = ising},
+                                 .clock_only = ising,
+                                 .tells_stability = ising},
                       .load = beta,
                       .stiffness = jp_xi(glass, 2, 1),
                       .last_well = highest > 2 ? log(highest) + 4 : 0,

@@ -94,9 +94,10 @@ static int refined_band(const jp_rung *rung) {
 /* To where the replicon is back at 0, if the last atom would split. */
 static void move_to_edge(jp_observables *found) {
     const jp_gibbs_state *state = &found->state;
-    if (state->replicon < 0 && state->breakpoint < 1) {
+    if (state->last.replicon < 0 && state->last.breakpoint < 1) {
         jp_estimate *overlap = &found->of[JP_OVERLAP];
-        double rise = -state->replicon / (state->restoring * (1 - state->breakpoint));
+        double rise =
+            -state->last.replicon / (state->last.restoring * (1 - state->last.breakpoint));
         overlap->value += fmin(rise, 1 - overlap->value);
     }
 }
@@ -126,8 +127,8 @@ static void add_rest(jp_observables *limit, const series *band) {
     const double unevenness = 3;
     int first = MOST_POINTS - band->points;
     for (int n = 0; n < JP_OBSERVABLES; n++) {
-        bool slow =
-            n == JP_OVERLAP && band->meets_cap && limit->state.replicon < -JP_RESOLVED_REPLICON;
+        bool slow = n == JP_OVERLAP && band->meets_cap &&
+                    limit->state.last.replicon < -JP_RESOLVED_REPLICON;
         double power = slow ? 2 : 4;
         jp_estimate rest =
             jp_richardson(band->points, band->x + first, band->part[n] + first, power);

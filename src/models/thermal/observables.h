@@ -5,9 +5,6 @@
 #include "models/thermal/gibbs.h"
 #include "parisi/ladder.h"
 
-/* With a replicon nearer to 0 than this, the last steps of a band resolve the temperature. */
-#define JP_RESOLVED_REPLICON 0.03
-
 typedef enum { JP_ENTROPY, JP_MAGNETISATION, JP_OVERLAP, JP_OBSERVABLES } jp_observable;
 
 typedef struct {

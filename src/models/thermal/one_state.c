@@ -44,7 +44,7 @@ jp_one_state jp_find_one_state(const jp_problem *problem, bool first) {
     bool rising = true;
     if (!problem->model.has_field) {
         try_overlap(&own, 0);
-        rising = own.found.state.replicon < 0;
+        rising = own.found.state.last.replicon < 0;
         best = rising ? best : own.found;
     }
     double low = least_log_odds;

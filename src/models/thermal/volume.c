@@ -68,8 +68,9 @@ static void add_field(wall_means *sum, double weight, const jampa_set *set, doub
     double variance = width * width;
     sum->force += weight * (origin + mean) * (origin + mean) / variance;
     sum->stiffness += weight * (1 - second) / variance;
-    jp_add_field(&sum->field, weight, (second - 1) / variance, third / (variance * width),
-                 fourth / (variance * variance));
+    jp_add_field(&sum->field, weight,
+                 (double[]){(origin + mean) / width, (second - 1) / variance,
+                            third / (variance * width), fourth / (variance * variance)});
 }
 
 static wall_means average_fields(const jp_flow *flow, const jampa_set *set, double width) {
@@ -115,10 +116,8 @@ static jp_gibbs_state state_of(const jp_gibbs *gibbs, double q, double rest, dou
                   6 * k[1] * k[1] * k[2] * jp_response_slope(field, x) +
                   cube * k[1] * jp_response_curvature(field, x);
     return (jp_gibbs_state){.pull = log(fmax(gibbs->load * k[1] * means->force, DBL_MIN) / spread),
-                            .replicon = 1 - response,
-                            .breakpoint = x,
-                            .restoring = restoring,
-                            .wants_band = factor * bend * rest * rest > 6 * x * x,
+                            .last = {1 - response, x, restoring,
+                                     (factor * bend - 6 * x * x / (rest * rest)) / restoring},
                             .softness = 0.5 / (rest * rest),
                             .force = means->force,
                             .stiffness = means->stiffness};

@@ -1,0 +1,132 @@
+#include "parisi/stability.h"
+
+#include "parisi/tuning.h"
+
+void jp_add_field(jp_field_means *sum, double weight, const double d[4]) {
+    double response = weight * d[1] * d[1];
+    sum->d1d1 += weight * d[0] * d[0];
+    sum->d2d2 += response;
+    sum->d3d3 += weight * d[2] * d[2];
+    sum->d4d4 += weight * d[3] * d[3];
+    sum->d2d2d2 += response * d[1];
+    sum->d2d3d3 += weight * d[1] * d[2] * d[2];
+    sum->d2d2d2d2 += response * d[1] * d[1];
+}
+
+/* The derivatives of y φ are the cumulants of the row's posterior, less those of its Gaussian. */
+static void differentiate_row(const jp_layer *layer, const jp_row *row, double d[4]) {
+    const double *h = layer->source.h + row->first;
+    double mass = 0, mean = 0, second = 0, third = 0, fourth = 0;
+#pragma omp simd reduction(+ : mass, mean)
+    for (int i = 0; i < row->taps; i++) {
+        mass += row->posterior[i];
+        mean += row->posterior[i] * (h[i] - row->x);
+    }
+    mean /= mass;
+#pragma omp simd reduction(+ : second, third, fourth)
+    for (int i = 0; i < row->taps; i++) {
+        double offset = h[i] - row->x - mean;
+        double square = row->posterior[i] * offset * offset;
+        second += square;
+        third += square * offset;
+        fourth += square * offset * offset;
+    }
+    second /= mass;
+    double cumulants[4] = {mean, second - layer->variance, third / mass,
+                           fourth / mass - 3 * second * second};
+    double unit = layer->y;
+    for (int n = 0; n < 4; n++) {
+        unit *= layer->variance;
+        d[n] = cumulants[n] / unit;
+    }
+}
+
+jp_field_means jp_level_means(const jp_flow *flow, int j) {
+    jp_field_means sum = {0};
+    for (int i = 0; i <= j; i++) {
+        if (!flow->levels[i].layer.targets) {
+            return sum;
+        }
+    }
+    const jp_level *level = &flow->levels[j];
+    const jp_layer *layer = &level->layer;
+    double mass = 0;
+    for (int n = 0; n < layer->targets; n++) {
+        double d[4];
+        differentiate_row(layer, &layer->rows[n], d);
+        jp_add_field(&sum, level->law[layer->rows[n].node], d);
+        mass += level->law[layer->rows[n].node];
+    }
+    /* The taps end where z² is twice the depth. */
+    double noise = (4 * flow->depth * flow->depth * exp(-flow->depth) + 30 * DBL_EPSILON) /
+                   (layer->y * layer->variance * layer->variance);
+    sum.d4d4 = noise * sqrt(mass) < JP_FOURTH_DERIVATIVE_NOISE * sqrt(sum.d4d4) ? sum.d4d4 : NAN;
+    return sum;
+}
+
+static bool measure(const jp_problem *problem, const jp_steps *steps, jp_stability *at) {
+    jp_problem watched = *problem;
+    watched.stability = at;
+    jp_evaluation evaluation;
+    jp_evaluate(&watched, steps, 1, &evaluation);
+    return !isnan(evaluation.value);
+}
+
+/* The density's mean over a layer is the breakpoint's rise over the width. */
+static bool sags(const jp_stability ends[2], double width) {
+    double mean = (ends[1].breakpoint - ends[0].breakpoint) / width;
+    return mean < ends[0].density && mean < ends[1].density;
+}
+
+/* Whether the density is negative somewhere inside layer j. */
+static bool sags_below_zero(const jp_problem *problem, const jp_steps *steps, int j) {
+    enum { CUTS = 7 };
+    jp_steps fine = *steps;
+    for (int n = CUTS; n > 0 && fine.layers < JP_MOST_LAYERS; n--) {
+        double u = steps->u[j] + (steps->u[j + 1] - steps->u[j]) * n / (CUTS + 1);
+        jp_steps_insert(&fine, j + 1, u, steps->y[j]);
+    }
+    jp_stability at[JP_MOST_LAYERS];
+    bool measured = measure(problem, &fine, at);
+    for (int i = j + 1; measured && i <= j + fine.layers - steps->layers; i++) {
+        /* The bottom of a parabola through three neighbours. */
+        double slope = (at[i + 1].density - at[i - 1].density) / 2;
+        double bend = at[i + 1].density - 2 * at[i].density + at[i - 1].density;
+        if (at[i].density < (fabs(slope) < bend ? slope * slope / (2 * bend) : 0)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool is_alone(const jp_answer *answer, int j) {
+    const bool *flat = answer->structure.flat;
+    bool is_first = j == !jp_steps_pinned(&answer->steps);
+    return (is_first || flat[j - 1]) && (flat[j] || jp_is_cap(&answer->steps, j));
+}
+
+void jp_find_faint_features(const jp_problem *problem, jp_answer *answer) {
+    const jp_steps *steps = &answer->steps;
+    int first = !jp_steps_pinned(steps), last = steps->layers - 1;
+    jp_stability at[JP_MOST_LAYERS];
+    if (!problem->model.tells_stability || first >= last || !measure(problem, steps, at)) {
+        return;
+    }
+    /* The last steps of a crowd are too coarse to say what the curve does. */
+    for (int j = first; j <= last; j++) {
+        bool resolved = at[j].replicon > -JP_RESOLVED_REPLICON || is_alone(answer, j);
+        at[j].density = resolved ? at[j].density : NAN;
+    }
+    bool *flat = answer->structure.flat;
+    for (int j = first; j < last; j++) {
+        flat[j] = flat[j] || at[j].density < 0 || at[j + 1].density < 0 ||
+                  (sags(at + j, jp_steps_width(steps, j)) && sags_below_zero(problem, steps, j));
+    }
+    /* A band of width w lowers the replicon by restoring · density · w²/24, once made one atom. The
+     * last atom is the caller's. */
+    for (int j = first; j < last; j++) {
+        if (is_alone(answer, j) && at[j].replicon < -JP_CLEAR_REPLICON && at[j].density > 0) {
+            answer->faint_width[j] = sqrt(-24 * at[j].replicon / (at[j].restoring * at[j].density));
+        }
+    }
+}
