@@ -18,25 +18,15 @@ static bool is(const char *text, const char *name) {
     return strcmp(text, name) == 0;
 }
 
-static jampa_status find_command(const char *name, const jampa_command **found) {
-    for (size_t i = 0; (*found = command_at(i)); i++) {
-        if (is((*found)->name, name)) {
-            return JAMPA_OK;
+/* Null, with a complaint, if there is none. */
+static const jampa_command *find_command(const char *name) {
+    for (size_t i = 0; command_at(i); i++) {
+        if (is(command_at(i)->name, name)) {
+            return command_at(i);
         }
     }
     (void)complain(JAMPA_BAD_INPUT, "'%s' is not a command; 'jampa --help' lists them", name);
-    return JAMPA_BAD_INPUT;
-}
-
-static jampa_status describe(const char *name) {
-    const jampa_command *found = NULL;
-    jampa_status status = name ? find_command(name, &found) : JAMPA_OK;
-    if (found) {
-        write_help(found);
-    } else if (!name) {
-        write_overview();
-    }
-    return status;
+    return NULL;
 }
 
 static jampa_status execute(invocation *run) {
@@ -66,17 +56,25 @@ static jampa_status dispatch(int count, const char **words) {
     if (count == 0) {
         return complain(JAMPA_BAD_INPUT, "no command; 'jampa --help' lists them");
     }
-    if (is(words[0], "--help") || is(words[0], "-h") || is(words[0], "help")) {
-        return describe(words[1]);
+    bool wants_help = is(words[0], "--help") || is(words[0], "-h") || is(words[0], "help");
+    if (wants_help && count == 1) {
+        write_overview();
+        return JAMPA_OK;
     }
     if (is(words[0], "--version")) {
         (void)printf("jampa %s\n", jampa_version());
         return JAMPA_OK;
     }
     static invocation run;
-    jampa_status status = find_command(words[0], &run.request.command);
-    status = status ? status : read_arguments(&run, count, words);
-    return status ? status : argument_text(&run, "help") ? describe(words[0]) : execute(&run);
+    if (!(run.request.command = find_command(words[wants_help ? 1 : 0]))) {
+        return JAMPA_BAD_INPUT;
+    }
+    jampa_status status = wants_help ? JAMPA_OK : read_arguments(&run, count, words);
+    if (status == JAMPA_OK && (wants_help || argument_text(&run, "help"))) {
+        write_help(run.request.command);
+        return JAMPA_OK;
+    }
+    return status ? status : execute(&run);
 }
 
 static void explain(void) {

@@ -31,7 +31,7 @@ static int spawn(gnuplot *drawer, int input) {
 }
 
 jampa_status gnuplot_start(gnuplot *drawer, const char *path) {
-    if (!is_picture(path)) {
+    if (!terminal_for(path)) {
         return complain(JAMPA_BAD_INPUT,
                         "cannot tell the format of '%s': end its name in .png, .svg or .pdf", path);
     }

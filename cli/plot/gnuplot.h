@@ -23,7 +23,7 @@ void gnuplot_stop(gnuplot *drawer);
 
 /* script.c: the gnuplot commands that draw a figure in the format of `path`. */
 void write_script(FILE *stream, const jampa_figure *figure, const char *path);
-bool is_picture(const char *path);
+const char *terminal_for(const char *path); /* null if it names no picture */
 
 /* fonts.c, for a code beyond ASCII. Also true where fontconfig's fc-list cannot be asked. Not for
  * several threads at once. */

@@ -15,7 +15,7 @@ enum {
     MAX_TICK_NAMES = 40 /* more would overlap */
 };
 
-static const char *terminal_for(const char *path) {
+const char *terminal_for(const char *path) {
     static const char *const terminals[][2] = {
         {"png", "pngcairo size 1500,1000 font 'Sans,12' fontscale 2 linewidth 2.5 pointscale 2.2 "
                 "dashlength 0.6"},
@@ -27,10 +27,6 @@ static const char *terminal_for(const char *path) {
         }
     }
     return NULL;
-}
-
-bool is_picture(const char *path) {
-    return terminal_for(path) != NULL;
 }
 
 typedef struct {
@@ -78,29 +74,11 @@ static void write_categories(const script *to, const jampa_axis *axis, const cha
     }
 }
 
-typedef struct {
-    double least, most;
-} extent;
-
-/* Of the points that the axis can show. */
-static extent extent_of(const jampa_figure *figure, const jampa_axis *axis) {
-    extent found = {INFINITY, -INFINITY};
-    for (const jampa_series *line = figure->series; line; line = line->next) {
-        for (const jampa_point *each = line->points; each < line->points + line->count; each++) {
-            double value = axis == &figure->x ? each->x : each->y;
-            if (isfinite(value) && (value > 0 || !axis->log)) {
-                found = (extent){fmin(found.least, value), fmax(found.most, value)};
-            }
-        }
-    }
-    return axis->from != axis->to ? (extent){axis->from, axis->to} : found;
-}
-
 /* gnuplot's own ticks run into each other once a legend has narrowed the plot. */
-static void write_x_ticks(FILE *stream, extent values) {
-    const double most_ticks = 6, least = fabs(values.most - values.least) / most_ticks;
+static void write_x_ticks(FILE *stream, double from, double to) {
+    const double most_ticks = 6, least = fabs(to - from) / most_ticks;
     double power = pow(10, floor(log10(least)));
-    if (isnormal(power) && least > 1e-9 * fabs(values.most)) {
+    if (isnormal(power) && least > 1e-9 * fabs(to)) {
         double factor = least <= power ? 1 : least <= 2 * power ? 2 : least <= 5 * power ? 5 : 10;
         (void)fprintf(stream, "set xtics %g\n", factor * power);
     }
@@ -111,16 +89,17 @@ static void write_axis(const script *to, const jampa_figure *figure, const jampa
     (void)fprintf(to->stream, "set %slabel %senhanced ", name, axis->has_subscripts ? "" : "no");
     (void)write_string(to, axis->label, false);
     (void)fputc('\n', to->stream);
-    extent values = extent_of(figure, axis);
+    bool is_fitted = axis->from == axis->to;
+    double least = is_fitted ? axis->least : axis->from, most = is_fitted ? axis->most : axis->to;
     if (axis->log) {
         (void)fprintf(to->stream, "set logscale %s\nset format %s '%s'\n", name, name,
-                      values.least >= 1e-3 && values.most <= 1e4 ? "%g" : "10^{%L}");
+                      least >= 1e-3 && most <= 1e4 ? "%g" : "10^{%L}");
     } else if (axis == &figure->x && !axis->category_count) {
-        write_x_ticks(to->stream, values);
+        write_x_ticks(to->stream, least, most);
     }
     if (axis->category_count) {
         write_categories(to, axis, name, figure->series->style == JAMPA_STYLE_TILES ? 0.5 : 0.6);
-    } else if (axis->from != axis->to) {
+    } else if (!is_fitted) {
         (void)fprintf(to->stream, "set %srange [%.17g:%.17g]\n", name, axis->from, axis->to);
     } else if (axis->reversed) {
         (void)fprintf(to->stream, "set %srange [*:*] reverse\n", name);

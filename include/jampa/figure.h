@@ -45,7 +45,8 @@ typedef struct jampa_axis {
     const char *label;
     bool has_subscripts; /* in the label, written _{so} */
     bool log, reversed;
-    double from, to; /* equal: fitted to the points */
+    double from, to;    /* equal: fitted to the points */
+    double least, most; /* of the points that it can show */
     size_t category_count;
     const char **categories; /* the names of the places 0, 1, … */
 } jampa_axis;

@@ -136,14 +136,3 @@ class Option:
         alive += [address := pointer("double", values.reshape(-1))]
         argument.values, argument.count = address, values.size
         return () if is_list or self.declared.single else values.shape
-
-
-def broadcast(shapes: dict[str, tuple[int, ...]]) -> tuple[int, ...]:
-    try:
-        return np.broadcast_shapes(*shapes.values())
-    except ValueError:
-        listing = ", ".join(f"{name} {shape}" for name, shape in shapes.items())
-        raise ValueError(
-            f"these shapes do not broadcast: {listing}; for every combination, give each "
-            "option an axis of its own, as in margin[:, None]"
-        ) from None

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from jampa._arguments import Function, Option, broadcast, pointer
+from jampa._arguments import Function, Option, pointer
 from jampa._call import check, run_request
 from jampa._dataset import Inputs
 from jampa._native import ffi, lib
@@ -78,7 +78,14 @@ class Command:
     def _broadcast(
         self, shapes: dict[int, tuple[int, ...]], request: Any, alive: list[Any]
     ) -> tuple[int, ...]:
-        shape = broadcast({self.options[index].name: own for index, own in shapes.items()})
+        try:
+            shape = np.broadcast_shapes(*shapes.values())
+        except ValueError:
+            listing = ", ".join(f"{self.options[i].name} {own}" for i, own in shapes.items())
+            raise ValueError(
+                f"these shapes do not broadcast: {listing}; for every combination, give each "
+                "option an axis of its own, as in margin[:, None]"
+            ) from None
         for index, own in shapes.items():
             if math.prod(own) != math.prod(shape):
                 places = np.arange(math.prod(own), dtype=np.uintp).reshape(own)

@@ -89,7 +89,7 @@ static jampa_capacity_options describe(const analysis *job, const jampa_dataset 
     options.neurons = (size_t)jp_arg_int(run, "neurons");
     options.repeats = (size_t)jp_arg_int(run, "repeats");
     if (options.repeats == 0 && jp_capacity_has_intervals(run)) {
-        options.repeats = JP_USUAL_REPEATS;
+        options.repeats = JP_DEFAULT_REPEATS;
     }
     options.shuffles = (size_t)jp_arg_int(run, "shuffles");
     options.summary = jp_arg_given(run, "summary");
@@ -386,15 +386,20 @@ static jampa_status run_capacity(jp_run *run) {
 
 #define OPTION &(jampa_option)
 #define ALL WORDS({"all", JAMPA_CAPACITY_ALL})
+#define AT_ONCE TEXT_OF(JP_DEFAULT_AT_ONCE)
+#define SAMPLES TEXT_OF(JP_DEFAULT_CAPACITY_SAMPLES)
+#define DICHOTOMIES TEXT_OF(JP_DEFAULT_SIMULATED_DICHOTOMIES)
+#define UNEQUAL TEXT_OF(JP_DEFAULT_UNEQUAL_PERCENT)
+#define REPEATS TEXT_OF(JP_DEFAULT_REPEATS)
 
 const jampa_command jp_capacity_command = {
     .name = "capacity",
     .summary = "the capacity, radius and dimension of labelled classes as manifolds",
     .description =
         "How many classes like these, per feature, a plane can split at random, and the geometry "
-        "behind it. By default up to 10 classes are taken at once, so that their correlations "
-        "count, and classes of unequal size are drawn down to the smallest.\n" DATA_HELP
-        " Several files, such as a network's layers, are taken in turn.",
+        "behind it. By default up to " AT_ONCE " classes are taken at once, so that their "
+        "correlations count, and classes of unequal size are drawn down to the "
+        "smallest.\n" DATA_HELP " Several files, such as a network's layers, are taken in turn.",
     .inputs = JAMPA_SOME_DATASETS,
     .options = OPTIONS(
         &jp_groups_option, &jp_confounds_option, &jp_over_option, &jp_layers_option,
@@ -420,25 +425,25 @@ const jampa_command jp_capacity_command = {
                .value = "K",
                .key = "at_once",
                .symbol = "classes at once",
-               .help =
-                   "classes taken together; by default 10, or as many as the features separate"},
+               .help = "classes taken together; by default " AT_ONCE
+                       ", or as many as the features separate"},
         OPTION{.name = "margin",
                .kind = JAMPA_OPTION_NUMBERS,
                .value = "SIGMA",
                .symbol = "σ",
-               .usual = USUAL(0),
+               .usual = USUAL(JP_DEFAULT_CAPACITY_MARGIN),
                .help = "in units of each centre's distance from the mean"},
         OPTION{.name = "samples",
                .kind = JAMPA_OPTION_INTEGERS,
                .least = 2,
                .value = "COUNT",
-               .help = "by default 200, or 25 dichotomies in a simulation"},
+               .help = "by default " SAMPLES ", or " DICHOTOMIES " dichotomies in a simulation"},
         OPTION{.name = "project",
                .kind = JAMPA_OPTION_INTEGERS,
                .words = WORDS({"auto", JAMPA_PROJECT_AUTO}),
                .value = "K",
                .symbol = "projected",
-               .usual = USUAL(0),
+               .usual = USUAL(JP_DEFAULT_PROJECT),
                .help = "directions that the centres share, to take out first"},
         OPTION{.name = "points",
                .kind = JAMPA_OPTION_INTEGERS,
@@ -448,7 +453,7 @@ const jampa_command jp_capacity_command = {
                .key = "drawn_points",
                .symbol = "points",
                .help = "drawn from each class; by default as many as the smallest has, if sizes "
-                       "differ by over 10% and the method is not mean-field"},
+                       "differ by over " UNEQUAL "% and the method is not mean-field"},
         OPTION{.name = "neurons",
                .kind = JAMPA_OPTION_INTEGERS,
                .least = 1,
@@ -461,14 +466,14 @@ const jampa_command jp_capacity_command = {
                .least = 2,
                .most = JP_MOST_REPEATS,
                .value = "R",
-               .help = "draws, and splits for 95% intervals; 20 with --points N, --neurons or "
-                       "--compare"},
+               .help = "draws, and splits for 95% intervals; " REPEATS
+                       " with --points N, --neurons or --compare"},
         OPTION{.name = "shuffles",
                .kind = JAMPA_OPTION_INTEGERS,
                .single = true,
                .most = JP_MOST_CONTROLS,
                .value = "COUNT",
-               .usual = USUAL(0),
+               .usual = USUAL(JP_DEFAULT_CONTROLS),
                .help = "controls with shuffled labels, for a chance level and a p; 199 is usual"},
         &jp_independent_rows_option,
         OPTION{.name = "compare",

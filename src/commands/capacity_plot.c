@@ -127,8 +127,8 @@ static void draw_pairs(jampa_figure *plot, const jp_capacity_finding *found, int
     plot->x = plot->y = (jampa_axis){.label = "class"};
     for (size_t k = 0; k < found->report->pair_count; k++) {
         jp_pair pair = jp_pair_at(classes->count, k);
-        jp_add_pair_tiles(plot, found->data, pair.first, pair.second,
-                          found->report->pairs[k].of[measure].value);
+        jp_add_tiles(plot, classes, pair.first, pair.second,
+                     found->report->pairs[k].of[measure].value);
     }
 }
 

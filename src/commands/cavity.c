@@ -94,7 +94,7 @@ const jampa_command jp_cavity_command = {
         "y is a fine staircase, for which φ is exact. The errors are distances from the limit.",
     .options = OPTIONS(
         GLASS_OPTIONS,
-        &(jampa_option){TEMPERATURE_FIELDS, .usual = USUAL(0),
+        &(jampa_option){TEMPERATURE_FIELDS, .usual = USUAL(JP_DEFAULT_CAVITY_TEMPERATURE),
                         .help = "above 0, φ(1, h) = T log 2cosh(h/T)"},
         &(jampa_option){.name = "algorithmic",
                         .symbol = "algorithmic",

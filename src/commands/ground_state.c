@@ -128,6 +128,8 @@ static jampa_status run_ground_state(jp_run *run) {
     return status ? status : jp_run_sweeps(run, (jp_sweep[]){sweep, reach_sweep}, 2);
 }
 
+#define REACH_TOLERANCE TEXT_OF(JP_DEFAULT_ALGORITHMIC_TOLERANCE)
+
 const jampa_command jp_ground_state_command = {
     .name = "ground-state",
     .summary = "a spin glass's ground-state energy, and its large deviations",
@@ -138,18 +140,18 @@ const jampa_command jp_ground_state_command = {
         "per variable and α large, the best assignment satisfies a fraction 1/2 + |energy|/(2√α) "
         "of them. max-sat:K is ξ = (1 + q)^K − 1, and that fraction is 1 − 2^−K + "
         "2^−K |energy|/√α.",
-    .options = OPTIONS(
-        GLASS_OPTIONS, &jp_ansatz_option, &jp_steps_option, &jp_tolerance_option,
-        &(jampa_option){.name = "energy",
-                        .kind = JAMPA_OPTION_NUMBERS,
-                        .value = "E",
-                        .key = "target_energy",
-                        .symbol = "E",
-                        .help = "also give the rate of finding a ground state this low"},
-        &(jampa_option){
-            .name = "algorithmic",
-            .help = "also give the energy that message passing reaches, by default to 1e-6"},
-        &jp_order_option, &jp_pieces_option),
+    .options =
+        OPTIONS(GLASS_OPTIONS, &jp_ansatz_option, &jp_steps_option, &jp_tolerance_option,
+                &(jampa_option){.name = "energy",
+                                .kind = JAMPA_OPTION_NUMBERS,
+                                .value = "E",
+                                .key = "target_energy",
+                                .symbol = "E",
+                                .help = "also give the rate of finding a ground state this low"},
+                &(jampa_option){.name = "algorithmic",
+                                .help = "also give the energy that message passing reaches, by "
+                                        "default to " REACH_TOLERANCE},
+                &jp_order_option, &jp_pieces_option),
     .positional = "mix",
     .subject = "Spin glass",
     .layouts = LAYOUTS(&energies, &deviations, &reaches, &orders, &pieces),

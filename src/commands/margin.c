@@ -236,8 +236,8 @@ static void plot_classes(jampa_figure *plot, const comparisons *all) {
 static void plot_pairs(jampa_figure *plot, const comparisons *all) {
     plot->z.label = "margin";
     for (size_t i = 0; i < all->count; i++) {
-        jp_add_pair_tiles(plot, all->data, all->options[i].negative, all->options[i].positive,
-                          all->results[i].margin);
+        jp_add_tiles(plot, &all->data->classes, all->options[i].negative, all->options[i].positive,
+                     all->results[i].margin);
     }
 }
 

@@ -3,13 +3,16 @@
 
 #include <math.h>
 
+#define MOST_TRIALS TEXT_OF(JP_DEFAULT_MOST_TRIALS)
+
 static const jampa_option samples_option = {
     .name = "samples",
     .kind = JAMPA_OPTION_INTEGERS,
     .least = 1,
     .most = 1e12,
     .value = "COUNT",
-    .help = "trials at each level, at least; by default 10000, or fewer for large instances"};
+    .help =
+        "trials at each level, at least; by default " MOST_TRIALS ", or fewer for large instances"};
 
 static const jampa_layout estimates = {
     .name = "Simulation",

@@ -234,8 +234,9 @@ static jampa_status analyse(jp_run *run, const jampa_dataset *data,
     jampa_data view = jampa_dataset_slice(data, 0);
     size_t count = jampa_structure_count_with(&view, options);
     bool is_one_study = !data->axis && (!options->pairs || data->classes.count == 2);
+    bool will_draw = run->request->drawing == JAMPA_WILL_DRAW; /* and so is worth extra work */
     bool wants_curves =
-        jp_arg_given(run, "curves") || (jp_will_draw(run) && shows_nulls(run) && is_one_study);
+        jp_arg_given(run, "curves") || (will_draw && shows_nulls(run) && is_one_study);
     jampa_structure_result *results = jp_allocate(run, count, sizeof *results);
     jampa_structure_curves *curves = wants_curves ? jp_allocate(run, count, sizeof *curves) : NULL;
     jampa_status status =
@@ -264,6 +265,9 @@ static jampa_status run_structure(jp_run *run) {
     return status;
 }
 
+#define MOST TEXT_OF(JP_DEFAULT_MOST_SHUFFLES)
+#define FEWEST TEXT_OF(JP_DEFAULT_FEWEST_SHUFFLES)
+
 const jampa_command jp_structure_command = {
     .name = "structure",
     .summary = "whether labelled classes are more separable than chance",
@@ -291,7 +295,7 @@ const jampa_command jp_structure_command = {
                         .least = 1,
                         .most = 1e9,
                         .value = "COUNT",
-                        .help = "by default 9,999, falling to 999 for large data"},
+                        .help = "by default " MOST ", falling to " FEWEST " for large data"},
         &(jampa_option){.name = "curves",
                         .help = "also find the margins that each null reaches, as --plot does with "
                                 "--null; it takes longer"},

@@ -78,8 +78,8 @@ static void plot_pairs(jp_run *run, jampa_figure *plot, int figure, const jp_fin
     plot->title = "Pairs of classes; * marks those that are structured";
     plot->z = axis_of(run, figure);
     for (const jampa_structure_result *each = found->results; is_comparison(each); each++) {
-        jp_add_pair_tiles(plot, found->data, each->negative, each->positive,
-                          value_in(figure, each));
+        jp_add_tiles(plot, &found->data->classes, each->negative, each->positive,
+                     value_in(figure, each));
         if (each->structured) {
             jampa_series *marks = jp_companion(plot, "*", JAMPA_STYLE_ANNOTATION, NULL, 0);
             jp_add_point(marks, each->negative, each->positive, NAN);

@@ -1,18 +1,33 @@
-/* The defaults that a typed call's *_defaults() and a command's option both have. One that is
- * simply zero or absent in both needs no name. */
+/* The defaults that both a typed call and a command state, in an option's `usual` or, through
+ * TEXT_OF, in its help. A name that is quoted there must stand for a plain number. */
 #ifndef JP_DEFAULTS_H
 #define JP_DEFAULTS_H
 
 #define JP_DEFAULT_ANSATZ JAMPA_ANSATZ_JAMMED
 #define JP_DEFAULT_STEPS JAMPA_STEPS_FULL
 #define JP_DEFAULT_LOSS JAMPA_LOSS_SQUARE
+#define JP_DEFAULT_SPINS JAMPA_SPINS_SPHERICAL
+#define JP_DEFAULT_FIELD 0
+#define JP_DEFAULT_CAVITY_TEMPERATURE 0
 #define JP_DEFAULT_TOLERANCE 1e-8
 #define JP_DEFAULT_GAPS_TOLERANCE 1e-2
 #define JP_DEFAULT_ALGORITHMIC_TOLERANCE 1e-6
 #define JP_DEFAULT_CAVITY_TOLERANCE 1e-6
 
 #define JP_DEFAULT_EFFORT 1
+#define JP_DEFAULT_MOST_TRIALS 10000
+#define JP_DEFAULT_MOST_SHUFFLES 9999
+#define JP_DEFAULT_FEWEST_SHUFFLES 999
+
 #define JP_DEFAULT_CAPACITY_METHOD JAMPA_CAPACITY_CORRELATED
 #define JP_DEFAULT_DICHOTOMIES JAMPA_DICHOTOMIES_BALANCED
+#define JP_DEFAULT_CAPACITY_MARGIN 0
+#define JP_DEFAULT_PROJECT 0
+#define JP_DEFAULT_CONTROLS 0
+#define JP_DEFAULT_CAPACITY_SAMPLES 200 /* the field's habit */
+#define JP_DEFAULT_SIMULATED_DICHOTOMIES 25
+#define JP_DEFAULT_AT_ONCE 10
+#define JP_DEFAULT_REPEATS 20
+#define JP_DEFAULT_UNEQUAL_PERCENT 10 /* classes whose sizes differ by more are drawn down */
 
 #endif

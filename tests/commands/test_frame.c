@@ -20,9 +20,13 @@ static jampa_status multiply(jp_run *run) {
         jp_end_row(run);
         status = jp_flush_rows(run);
     }
+    jp_note(run, "ab: two rows");
+    jp_note(run, "b: two rows");
+    jp_note(run, "ab: two rows");
     jampa_figure *pairs = jp_figure(run, "pairs");
-    jp_add_tile(pairs, "cat", "dog", 1);
-    jp_add_tile(pairs, "emu", "cat", 2);
+    jampa_categories animals = {3, (char *[]){"cat", "dog", "emu"}};
+    jp_add_tiles(pairs, &animals, 0, 1, 1);
+    jp_add_tiles(pairs, &animals, 2, 0, 2);
     return status;
 }
 
@@ -62,6 +66,13 @@ static void lists_combine_and_arrays_pair(void **state) {
     paired.arguments[1] =
         (jampa_argument){.count = 2, .values = (double[]){10, 100}, .places = (size_t[]){1, 0, 1}};
     check_products(report_of(paired), 3, (double[]){100, 20, 300});
+}
+
+static void a_note_is_said_once_even_if_another_contains_it(void **state) {
+    (void)state;
+    jampa_report *report = report_of((jampa_request){.arguments = {{"1"}}});
+    assert_string_equal(report->notes, "ab: two rows\nb: two rows\n");
+    jampa_report_free(report);
 }
 
 static double shifted(double x, void *user) {
@@ -136,7 +147,7 @@ static void declarations_are_sound(void **state) {
     const jampa_command *each = NULL;
     for (size_t index = 0; (each = jampa_command_at(index)); index++) {
         assert_true(each->summary && each->description && each->examples && *each->layouts);
-        assert_null(jampa_option_at(each, JAMPA_MAX_OPTIONS));
+        assert_null(jampa_option_at(each, JAMPA_MAX_OPTIONS - 8)); /* a front adds its own */
         for (size_t i = 0; jampa_option_at(each, i); i++) {
             const jampa_option *option = jampa_option_at(each, i);
             assert_non_null(option->help);
@@ -148,6 +159,7 @@ static void declarations_are_sound(void **state) {
         }
         for (const jampa_layout *const *layout = each->layouts; *layout; layout++) {
             assert_non_null((*layout)->name);
+            assert_true((layout == each->layouts) == !(*layout)->option);
             for (const jampa_column *column = (*layout)->columns; column->key; column++) {
                 assert_non_null(column->help);
                 assert_null(strpbrk(column->key, "\"\\, "));
@@ -160,6 +172,7 @@ static void declarations_are_sound(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(lists_combine_and_arrays_pair),
+        cmocka_unit_test(a_note_is_said_once_even_if_another_contains_it),
         cmocka_unit_test(an_option_may_be_a_function),
         cmocka_unit_test(taken_rows_are_kept_only_for_a_figure),
         cmocka_unit_test(figures_follow_from_the_rows),

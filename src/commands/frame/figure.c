@@ -174,13 +174,14 @@ double jp_category(jampa_figure *figure, jampa_axis *axis, const char *name) {
     return (double)axis->category_count++;
 }
 
-void jp_add_tile(jampa_figure *figure, const char *column, const char *row, double value) {
-    if (figure) {
+void jp_add_tiles(jampa_figure *figure, const jampa_categories *classes, int32_t first,
+                  int32_t second, double value) {
+    for (size_t i = figure ? figure->x.category_count : SIZE_MAX; i < classes->count; i++) {
+        (void)jp_category(figure, &figure->x, classes->names[i]);
+        (void)jp_category(figure, &figure->y, classes->names[i]);
         figure->y.reversed = true;
-        double x = jp_category(figure, &figure->x, column);
-        (void)jp_category(figure, &figure->x, row);
-        (void)jp_category(figure, &figure->y, column);
-        jp_add_point(jp_series(figure, "", JAMPA_STYLE_TILES), x,
-                     jp_category(figure, &figure->y, row), value);
     }
+    jampa_series *tiles = jp_series(figure, "", JAMPA_STYLE_TILES);
+    jp_add_point(tiles, first, second, value);
+    jp_add_point(tiles, second, first, value);
 }

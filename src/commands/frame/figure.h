@@ -9,11 +9,6 @@
  * memory ran out; the calls below pass over a null figure or series. */
 jampa_figure *jp_figure(jp_run *run, const char *name);
 
-/* Whether the figure is sure to be drawn, and so worth extra work. */
-static inline bool jp_will_draw(const jp_run *run) {
-    return run->request->drawing == JAMPA_WILL_DRAW;
-}
-
 /* The series of that name and style, made if new, in the next colour. */
 jampa_series *jp_series(jampa_figure *figure, const char *name, jampa_style style);
 /* The same in the colour of `leader`, as for its ribbon or its control; black if that is null. */
@@ -27,8 +22,10 @@ void jp_sort_by_x(jampa_figure *figure);
 
 /* The place, from 0, that carries this name on one of the figure's axes. */
 double jp_category(jampa_figure *figure, jampa_axis *axis, const char *name);
-/* A cell of a heat map of pairs, whose axes list the same names. figure->z labels the values. */
-void jp_add_tile(jampa_figure *figure, const char *column, const char *row, double value);
+/* A pair's two cells in a heat map, whose axes both list the classes. figure->z labels the values.
+ */
+void jp_add_tiles(jampa_figure *figure, const jampa_categories *classes, int32_t first,
+                  int32_t second, double value);
 
 /* An axis with a column's label. */
 jampa_axis jp_column_axis(jp_run *run, const char *key);

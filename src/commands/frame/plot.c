@@ -122,25 +122,34 @@ static void draw_rows(jp_run *run, jampa_figure *figure, const char *show) {
 }
 
 /* A logarithmic axis has its ticks at powers of ten, so it needs to span some. */
-static bool finish(jampa_figure *figure) {
+static void measure(const jampa_figure *figure, jampa_axis *axis) {
     const double least_ratio = 20;
-    double least[2] = {INFINITY, INFINITY}, most[2] = {0, 0};
+    double least = INFINITY, least_positive = INFINITY, most = -INFINITY;
+    for (const jampa_series *each = figure->series; each; each = each->next) {
+        for (const jampa_point *point = each->points; point < each->points + each->count; point++) {
+            double value = axis == &figure->x ? point->x : point->y;
+            least = isfinite(value) ? fmin(least, value) : least;
+            least_positive = value > 0 ? fmin(least_positive, value) : least_positive;
+            most = isfinite(value) ? fmax(most, value) : most;
+        }
+    }
+    axis->log &= most >= least_ratio * least_positive;
+    axis->least = axis->log ? least_positive : least;
+    axis->most = most;
+}
+
+static bool finish(jampa_figure *figure) {
     bool anything = false;
     for (jampa_series *each = figure->series; each; each = each->next) {
         bool shows = false;
-        for (const jampa_point *point = each->points; point < each->points + each->count; point++) {
-            shows |= isfinite(point->x) && isfinite(point->y);
-            for (int i = 0; i < 2; i++) {
-                double value = i ? point->y : point->x;
-                least[i] = value > 0 ? fmin(least[i], value) : least[i];
-                most[i] = isfinite(value) ? fmax(most[i], value) : most[i];
-            }
+        for (size_t i = 0; i < each->count && !shows; i++) {
+            shows = isfinite(each->points[i].x) && isfinite(each->points[i].y);
         }
         anything |= shows;
         each->name = shows ? each->name : ""; /* so that the legend leaves it out */
     }
-    figure->x.log &= most[0] >= least_ratio * least[0];
-    figure->y.log &= most[1] >= least_ratio * least[1];
+    measure(figure, &figure->x);
+    measure(figure, &figure->y);
     return anything;
 }
 

@@ -27,6 +27,9 @@
 
 /* A default. One that the typed call has too is named in numerics/defaults.h. */
 #define USUAL(value) (&(const double){value})
+/* Such a name's number, for a help. */
+#define TEXT_OF(name) QUOTED(name)
+#define QUOTED(text) #text
 
 typedef struct {
     const jampa_option *declared;

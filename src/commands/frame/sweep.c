@@ -116,22 +116,24 @@ static jampa_status begin_chosen_rows(jp_run *run) {
     return jp_begin_rows(run, chosen);
 }
 
-static jampa_status make_room(const jp_run *run, jp_sweep *job) {
+/* A lone batch needs no check beforehand, since its call is one. */
+static jampa_status prepare(jp_run *run, jp_sweep *job, bool lists) {
     size_t usual = run->request->take_rows ? WATCHED_BATCH : UNWATCHED_BATCH;
     size_t most = job->rows_a_call ? job->rows_a_call : usual;
     job->rows_a_call = run->rows < most ? run->rows : most;
     job->batch.options = calloc(job->rows_a_call + 1, job->batch.options_size);
     job->batch.results = calloc(job->rows_a_call + 1, job->batch.result_size);
-    return job->batch.options && job->batch.results ? JAMPA_OK : JAMPA_NO_MEMORY;
+    if (!job->batch.options || !job->batch.results) {
+        return JAMPA_NO_MEMORY;
+    }
+    return lists || run->rows > most ? check_batches(run, job) : JAMPA_OK;
 }
 
 jampa_status jp_run_sweeps(jp_run *run, jp_sweep *jobs, size_t count) {
     jampa_status worst = begin_chosen_rows(run);
     bool lists = worst == JAMPA_OK && jobs->list && run->report.layout->listing;
     for (jp_sweep *job = jobs; job < jobs + count && worst == JAMPA_OK; job++) {
-        worst = make_room(run, job);
-        worst =
-            worst || (!lists && run->rows == job->rows_a_call) ? worst : check_batches(run, job);
+        worst = prepare(run, job, lists);
     }
     for (size_t first = 0; !lists && first < run->rows && jp_has_result(worst);
          first += jobs->rows_a_call) {

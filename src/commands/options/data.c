@@ -141,13 +141,3 @@ void jp_put_slice(jampa_sheet *sheet, const jampa_dataset *data, size_t slice) {
         jp_put_exact(sheet, "coordinate", data->coordinates[slice]);
     }
 }
-
-void jp_add_pair_tiles(jampa_figure *figure, const jampa_dataset *data, int32_t first,
-                       int32_t second, double value) {
-    for (size_t i = figure ? figure->x.category_count : SIZE_MAX; i < data->classes.count; i++) {
-        (void)jp_category(figure, &figure->x, data->classes.names[i]);
-        (void)jp_category(figure, &figure->y, data->classes.names[i]);
-    }
-    jp_add_tile(figure, data->classes.names[first], data->classes.names[second], value);
-    jp_add_tile(figure, data->classes.names[second], data->classes.names[first], value);
-}

@@ -37,8 +37,4 @@ const char *jp_class_name(const jampa_dataset *data, int32_t class);
 
 void jp_put_slice(jampa_sheet *sheet, const jampa_dataset *data, size_t slice);
 
-/* The two tiles of a pair. The classes keep their order on both axes. */
-void jp_add_pair_tiles(jampa_figure *figure, const jampa_dataset *data, int32_t first,
-                       int32_t second, double value);
-
 #endif

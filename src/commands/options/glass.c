@@ -36,7 +36,7 @@ const jampa_option jp_field_option = {.name = "field",
                                       .kind = JAMPA_OPTION_NUMBERS,
                                       .value = "B",
                                       .symbol = "B",
-                                      .usual = USUAL(0),
+                                      .usual = USUAL(JP_DEFAULT_FIELD),
                                       .help = "a uniform external field"};
 
 /* The sweep is over --arity, so a list or range after the name moves there. */
@@ -111,7 +111,8 @@ jampa_status jp_read_mixtures(jp_run *run) {
     status = status ? status : jp_arg_conflict(run, "model", "coefficient");
     status = status ? status : move_arities(run);
     if (status == JAMPA_OK && !jp_arg_given(run, "spins")) {
-        status = jp_arg_supply(run, "spins", named ? "ising" : "spherical");
+        status = jp_arg_supply(run, "spins",
+                               jampa_spins_name(named ? JAMPA_SPINS_ISING : JP_DEFAULT_SPINS));
     }
     size_t count = 0;
     (void)mixture_place(run, &count);
