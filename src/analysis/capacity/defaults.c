@@ -7,17 +7,17 @@
 #include <stdio.h>
 
 enum {
-    USUAL_SAMPLES = 200, /* the field's habit */
-    USUAL_DICHOTOMIES = 25,
-    USUAL_AT_ONCE = 10,
     USUAL_DRAWS = 10,
     MOST_PAIRED = 1000 /* classes */
 };
-static const double UNEQUAL_SIZES = 1.1;
+static const double UNEQUAL_SIZES = (100 + JP_DEFAULT_UNEQUAL_PERCENT) / 100.0;
 
 jampa_capacity_options jampa_capacity_defaults(void) {
     return (jampa_capacity_options){.method = JP_DEFAULT_CAPACITY_METHOD,
-                                    .dichotomies = JP_DEFAULT_DICHOTOMIES};
+                                    .dichotomies = JP_DEFAULT_DICHOTOMIES,
+                                    .margin = JP_DEFAULT_CAPACITY_MARGIN,
+                                    .project = JP_DEFAULT_PROJECT,
+                                    .shuffles = JP_DEFAULT_CONTROLS};
 }
 
 const char *jampa_capacity_method_name(jampa_capacity_method method) {
@@ -109,7 +109,7 @@ static size_t most_at_once(const jampa_capacity_options *options, size_t classes
     if (options->method != JAMPA_CAPACITY_CORRELATED) {
         return options->method == JAMPA_CAPACITY_MEAN_FIELD ? 1 : classes;
     }
-    size_t asked = jp_chooses_at_once(options) ? USUAL_AT_ONCE
+    size_t asked = jp_chooses_at_once(options) ? JP_DEFAULT_AT_ONCE
                    : options->at_once > 0      ? (size_t)options->at_once
                                                : classes;
     return asked < classes ? asked : classes;
@@ -148,7 +148,7 @@ jampa_status jp_plan_capacity(const jp_manifolds *set, const jampa_capacity_opti
     }
     int points = jp_usual_points(options, sizes);
     bool simulated = options->method == JAMPA_CAPACITY_SIMULATED;
-    size_t usual = simulated ? USUAL_DICHOTOMIES : USUAL_SAMPLES;
+    size_t usual = simulated ? JP_DEFAULT_SIMULATED_DICHOTOMIES : JP_DEFAULT_CAPACITY_SAMPLES;
     *plan = (jp_capacity_plan){.method = options->method,
                                .dichotomies = options->dichotomies,
                                .margin = options->margin,

@@ -4,12 +4,7 @@
 
 #include "analysis/capacity/plan.h"
 
-enum {
-    JP_USUAL_REPEATS = 20,
-    JP_MOST_REPEATS = 10000,
-    JP_MOST_CONTROLS = 100000,
-    JP_MOST_SAMPLES = 100000000
-};
+enum { JP_MOST_REPEATS = 10000, JP_MOST_CONTROLS = 100000, JP_MOST_SAMPLES = 100000000 };
 
 jampa_status jp_check_capacity_options(const jampa_capacity_options *options, jampa_call *call);
 

@@ -4,6 +4,7 @@
 
 #include "analysis/structure/nulls.h"
 #include "analysis/structure/verdict.h"
+#include "numerics/defaults.h"
 #include "numerics/stages.h"
 
 #include <stdlib.h>
@@ -22,9 +23,10 @@ static int64_t shuffle_count(const jp_study *study) {
     }
     double cost = jp_shuffle_cost(&study->units.parts, study->data->columns) *
                   (double)(study->slices * study->pairs);
-    double thousands = fmax(floor(shuffle_budget / cost / 1000),
-                            ceil(SHUFFLES_A_PAIR * (double)study->pairs / 1000));
-    return 1000 * (int64_t)fmin(thousands, 10) - 1;
+    const double step = JP_DEFAULT_FEWEST_SHUFFLES + 1;
+    double steps = fmax(floor(shuffle_budget / cost / step),
+                        ceil(SHUFFLES_A_PAIR * (double)study->pairs / step));
+    return (int64_t)fmin(step * steps - 1, JP_DEFAULT_MOST_SHUFFLES);
 }
 
 static jampa_status find_units(size_t index, int worker, void *data, jampa_call *call) {

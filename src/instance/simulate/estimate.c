@@ -5,6 +5,7 @@
 #include "instance/simulate/estimate.h"
 
 #include "instance/simulate/plan.h"
+#include "numerics/defaults.h"
 #include "numerics/stages.h"
 
 #include <gsl/gsl_statistics_double.h>
@@ -29,7 +30,6 @@ static const double default_operations = 1e10;
 static const double row_overhead = 10, step_passes = 20, trial_overhead = 2e4;
 static const double search_cost = 30; /* where the problem is not convex, relative to that */
 static const double spin_overhead = 3, spin_growth = 1.6; /* of a search over Ising spins */
-static const double most_default_samples = 10000;
 
 typedef struct {
     const jp_plan *plan;
@@ -162,7 +162,7 @@ static size_t default_samples(const jp_ensemble *ensemble, const jp_plan *plan) 
         trial = trial_overhead + (double)ensemble->constraints * spin_overhead *
                                      pow(spin_growth, (double)ensemble->dimension);
     }
-    return (size_t)fmin(default_operations / (trial * (double)plan->count), most_default_samples);
+    return (size_t)fmin(default_operations / (trial * (double)plan->count), JP_DEFAULT_MOST_TRIALS);
 }
 
 jampa_status jp_estimate_psat(const jp_ensemble *ensemble, size_t samples, jp_team *team,

@@ -1,6 +1,7 @@
 /* The public calls for the algorithmic energy. */
 #include "models/algorithmic/ising_reach.h"
 #include "models/algorithmic/spherical_reach.h"
+#include "numerics/defaults.h"
 #include "numerics/rows.h"
 #include "parisi/accuracy.h"
 #include "parisi/pieces.h"
@@ -99,6 +100,7 @@ jampa_status jampa_algorithmic(const jampa_algorithmic_options *options,
 }
 
 jampa_algorithmic_options jampa_algorithmic_defaults(void) {
-    return (jampa_algorithmic_options){.spins = JAMPA_SPINS_SPHERICAL,
+    return (jampa_algorithmic_options){.spins = JP_DEFAULT_SPINS,
+                                       .field = JP_DEFAULT_FIELD,
                                        .tolerance = JP_DEFAULT_ALGORITHMIC_TOLERANCE};
 }

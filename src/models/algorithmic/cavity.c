@@ -244,5 +244,7 @@ jampa_status jampa_cavity(const jampa_cavity_options *options, jampa_cavity_poin
 }
 
 jampa_cavity_options jampa_cavity_defaults(void) {
-    return (jampa_cavity_options){.tolerance = JP_DEFAULT_CAVITY_TOLERANCE};
+    return (jampa_cavity_options){.field = JP_DEFAULT_FIELD,
+                                  .temperature = JP_DEFAULT_CAVITY_TEMPERATURE,
+                                  .tolerance = JP_DEFAULT_CAVITY_TOLERANCE};
 }

@@ -3,6 +3,7 @@
 #include "models/spins/ising_last_band.h"
 #include "models/spins/spherical.h"
 #include "models/spins/spherical_limit.h"
+#include "numerics/defaults.h"
 #include "numerics/rows.h"
 #include "parisi/accuracy.h"
 #include "parisi/order.h"
@@ -208,7 +209,8 @@ jampa_status jampa_ground_state_order_parameter(const jampa_ground_state_options
 }
 
 jampa_ground_state_options jampa_ground_state_defaults(void) {
-    return (jampa_ground_state_options){.spins = JAMPA_SPINS_SPHERICAL,
+    return (jampa_ground_state_options){.spins = JP_DEFAULT_SPINS,
+                                        .field = JP_DEFAULT_FIELD,
                                         .energy = NAN,
                                         .ansatz = JP_DEFAULT_ANSATZ,
                                         .steps = JP_DEFAULT_STEPS,

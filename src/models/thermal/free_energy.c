@@ -3,6 +3,7 @@
 #include "models/thermal/glass.h"
 #include "models/thermal/overlaps.h"
 #include "models/thermal/sphere.h"
+#include "numerics/defaults.h"
 #include "numerics/rows.h"
 #include "parisi/accuracy.h"
 #include "parisi/pieces.h"
@@ -157,7 +158,8 @@ jampa_status jampa_free_energy_order_parameter(const jampa_free_energy_options *
 }
 
 jampa_free_energy_options jampa_free_energy_defaults(void) {
-    return (jampa_free_energy_options){.spins = JAMPA_SPINS_SPHERICAL,
+    return (jampa_free_energy_options){.spins = JP_DEFAULT_SPINS,
+                                       .field = JP_DEFAULT_FIELD,
                                        .temperature = NAN,
                                        .steps = JP_DEFAULT_STEPS,
                                        .tolerance = JP_DEFAULT_TOLERANCE};

@@ -2,6 +2,7 @@
 #include "models/thermal/boundaries.h"
 #include "models/thermal/glass.h"
 #include "models/thermal/volume.h"
+#include "numerics/defaults.h"
 #include "numerics/rows.h"
 
 static const unsigned all_kinds = (1U << JAMPA_TRANSITION_KINDS) - 1;
@@ -125,7 +126,8 @@ jampa_status jampa_transitions(const jampa_transitions_options *options,
 }
 
 jampa_transitions_options jampa_transitions_defaults(void) {
-    return (jampa_transitions_options){.spins = JAMPA_SPINS_SPHERICAL, .kinds = all_kinds};
+    return (jampa_transitions_options){
+        .spins = JP_DEFAULT_SPINS, .field = JP_DEFAULT_FIELD, .kinds = all_kinds};
 }
 
 const char *jampa_transition_kind_name(jampa_transition_kind kind) {
