@@ -120,11 +120,11 @@ class Result:
             if name.startswith("_"):
                 raise AttributeError(name)
             # Reading a lone row through NumPy would cost more than computing it.
-            if not self._shape and not self._data and (report := self._report):
-                if (rows := report.sheets).count == 1 and not report.layout.listing:
-                    cell = lib.jampa_cell_at(rows, 0, name.encode())
-                    if read := _SCALARS.get(cell.kind):
-                        return read(cell)
+            report = None if self._shape or self._data else self._report
+            if report and (rows := report.sheets).count == 1 and not report.layout.listing:
+                cell = lib.jampa_cell_at(rows, 0, name.encode())
+                if read := _SCALARS.get(cell.kind):
+                    return read(cell)
             value = vars(self)[name] = self._value(name)
             return value
 
