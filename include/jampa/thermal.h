@@ -62,7 +62,7 @@ JAMPA_API jampa_status jampa_free_energy_order_parameter(const jampa_free_energy
 typedef struct jampa_entropy_options {
     double margin;
     jampa_constraint constraint;
-    jampa_patterns patterns; /* a spectrum, for the perceptron at a margin of 0 or more */
+    jampa_patterns patterns; /* a spectrum or a ball, for the spherical perceptron */
     double alpha;
     int steps;
     /* Relative to the constraints' term α φ, which near the threshold far exceeds the entropy. */
@@ -77,6 +77,7 @@ typedef struct jampa_entropy_result {
     char phase[8];
     jampa_method method;
     jampa_status status;
+    int steps; /* as the threshold has: 0 for balls at a negative margin, whatever was asked */
 } jampa_entropy_result;
 
 JAMPA_API jampa_entropy_options jampa_entropy_defaults(void);

@@ -28,6 +28,7 @@ static jampa_entropy_options describe(const jp_run *run) {
 }
 
 static void report(jp_run *run, const jampa_entropy_result *found) {
+    jp_put_steps(run->sheet, found->steps);
     jp_put_with_error(run->sheet, "entropy", "error", found->entropy, found->error);
     jp_put_with_error(run->sheet, "overlap", "overlap_error", found->overlap, found->overlap_error);
     jp_put_text(run->sheet, "phase", found->phase);

@@ -57,19 +57,25 @@ double jp_normal_hazard(double x) {
     return x < -1 ? jp_normal_pdf(x) / jp_normal_cdf(-x) : 1 / jp_mills(x);
 }
 
-/* The ratios r_m of successive moments obey r_m = m/(x + r_{m+1}), a continued fraction. */
+/* The ratios r_m of successive moments obey r_m = m/(x + r_{m+1}), a continued fraction. It runs
+ * without divisions on terms whose ratios are x r_m/m. */
 static void excess_moments_downward(double x, int order, double *moments) {
     /* An error at depth n shrinks by exp(−2x√n), or by n!/x^(2n) for large x. */
-    int depth = order + 10 + (int)(60 / x + 200 / (x * x));
-    double ratio = 2 * (depth + 1) / (x + sqrt(x * x + 4 * depth + 2));
+    double inverse = 1 / x, square = inverse * inverse;
+    int depth = order + 10 + (int)(60 * inverse + 200 * square);
+    double later = 2 / (1 + sqrt(1 + (4 * depth + 2) * square)), term = 1;
     for (int m = depth; m >= 1; m--) {
-        ratio = m / (x + ratio);
         if (m <= order) {
-            moments[m] = ratio;
+            moments[m] = term;
         }
+        double earlier = term + (m + 1) * square * later;
+        later = term;
+        term = earlier;
     }
+    double factor = 1 / term;
     for (int m = 1; m <= order; m++) {
-        moments[m] *= moments[m - 1];
+        factor *= m * inverse;
+        moments[m] *= factor;
     }
 }
 

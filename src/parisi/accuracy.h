@@ -5,11 +5,19 @@
 #include "numerics/defaults.h"
 
 #include <jampa/common.h>
+#include <math.h>
 
 jampa_status jp_check_accuracy(jampa_ansatz ansatz, int steps, double tolerance, jampa_call *call);
 
 /* JAMPA_INACCURATE if the error is more than tolerance × scale. */
 jampa_status jp_check_tolerance(double error, double scale, double tolerance, jampa_call *call);
+
+/* What the tolerance is relative to, for the logarithm of a volume. Near its threshold that is a
+ * small difference of terms of this `scale`. The geometric mean gives up half the digits that
+ * cancel. */
+static inline double jp_logarithm_scale(double value, double scale) {
+    return fmin(scale, sqrt(fmax(fabs(value), 1) * scale));
+}
 
 /* What is proved about a model. */
 typedef enum {

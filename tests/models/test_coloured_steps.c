@@ -95,7 +95,7 @@ TEST(no_shell_of_a_fine_scan_does_better) {
         draw(100 + round, &model);
         jampa_threshold_result best = threshold(&model, JAMPA_ANSATZ_JAMMED, 1, 1e-8);
         jp_excess_law law;
-        jp_excess_law_of(&model.spectrum, &law);
+        jp_excess_law_of(&model.spectrum, false, &law);
         for (int n = 1; n < 30; n++) {
             double excess = law.mean * exp(-0.01 * n * n);
             jp_coloured_shell shell = {

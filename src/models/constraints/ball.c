@@ -32,14 +32,14 @@ static double length_at(const jp_ball *ball, double x) {
     return sqrt(ball->dimension) * exp(x);
 }
 
-static double log_density(const jp_ball *ball, double x) {
+double jp_ball_log_density(const jp_ball *ball, double x) {
     return ball->log_norm + ball->dimension * (x - expm1(2 * x) / 2);
 }
 
 static jp_weighted clear(double x, const void *data) {
     const jp_ball *ball = data;
     double reach = ball->margin + ball->radius * length_at(ball, x);
-    return (jp_weighted){log_density(ball, x) + jp_log_normal_cdf(-reach), 1, 1};
+    return (jp_weighted){jp_ball_log_density(ball, x) + jp_log_normal_cdf(-reach), 1, 1};
 }
 
 /* Over a normal variable's excess e beyond `edge`: the means of (base + sign·e)² and ⁴. */
@@ -78,7 +78,7 @@ static jp_weighted touching(double x, const void *data) {
                 length * (r + 1 / r) / spread);
     /* The tilt changes the χ law's τ²/2 to τ²/2 times this; together they cannot cancel. */
     double log_squeeze = own->t + log1p(r * r) - log(stiffness);
-    at.log_weight += log(spread) + log_density(ball, x + log_squeeze / 2) -
+    at.log_weight += log(spread) + jp_ball_log_density(ball, x + log_squeeze / 2) -
                      ball->dimension * log_squeeze / 2 -
                      own->s / stiffness * sigma * (r * length + sigma / 2);
     double cost = own->gain / stiffness;
@@ -93,7 +93,7 @@ static jp_weighted lying(double x, const void *data) {
     double edge = length / ball->radius;
     jp_weighted at = beyond(edge - ball->margin / sqrt(own->gain), edge, 1);
     double square = length * length;
-    return (jp_weighted){at.log_weight + log_density(ball, x), at.first + square,
+    return (jp_weighted){at.log_weight + jp_ball_log_density(ball, x), at.first + square,
                          at.second + square * (2 * at.first + square)};
 }
 

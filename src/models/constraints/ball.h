@@ -18,6 +18,9 @@ typedef struct {
 /* For a dimension of at least 1 and a positive radius. */
 jp_ball jp_ball_of(double dimension, double radius, double margin);
 
+/* Of x = log(|Gx|/√D). */
+double jp_ball_log_density(const jp_ball *ball, double x);
+
 /* The law keeps the pointer. */
 jp_cost_law jp_ball_law(const jp_ball *ball);
 

@@ -87,7 +87,7 @@ jampa_status jp_check_patterns(const jampa_patterns *patterns, double margin, ja
     return status ? status : jp_constraint_prepare(margin, NULL, &centre, call);
 }
 
-static bool is_extended(const jampa_patterns *patterns) {
+bool jp_is_extended(const jampa_patterns *patterns) {
     return patterns->ball_dimension > 0 && patterns->ball_radius > negligible;
 }
 
@@ -96,7 +96,7 @@ jp_symmetric jp_patterns_threshold(const jampa_patterns *patterns, double margin
         jp_spectrum spectrum = jp_spectrum_of(patterns->spectrum, patterns->spectrum_size);
         return jp_coloured_threshold(&spectrum, margin, jammed);
     }
-    if (is_extended(patterns)) {
+    if (jp_is_extended(patterns)) {
         jp_ball ball = jp_ball_of(patterns->ball_dimension, patterns->ball_radius, margin);
         jp_cost_law law = jp_ball_law(&ball);
         return jp_symmetric_threshold(&law, jammed);
@@ -127,7 +127,7 @@ jp_rates jp_patterns_rates(const jampa_patterns *patterns, double margin, double
         jp_spectrum spectrum = jp_spectrum_of(patterns->spectrum, patterns->spectrum_size);
         return jp_coloured_rates(&spectrum, margin, alpha);
     }
-    if (is_extended(patterns)) {
+    if (jp_is_extended(patterns)) {
         return ball_rates(patterns, margin, alpha);
     }
     jp_cost_law law = jp_point_law(&margin);

@@ -8,6 +8,9 @@
 
 bool jp_is_structured(const jampa_patterns *patterns);
 
+/* Whether they are balls that differ from points. */
+bool jp_is_extended(const jampa_patterns *patterns);
+
 /* Checks the margin too, since a spectrum sets its scale. */
 jampa_status jp_check_patterns(const jampa_patterns *patterns, double margin, jampa_call *call);
 

@@ -21,9 +21,7 @@ jampa_status jp_check_alpha(double alpha, jampa_call *call) {
     return JAMPA_OK;
 }
 
-/* Structured patterns have closed forms for the perceptron alone, and check its margin themselves.
- */
-static jampa_status prepare(double margin, const jampa_constraint *model,
+jampa_status jp_prepare_model(double margin, const jampa_constraint *model,
                             const jampa_patterns *patterns, jp_constraint *constraint,
                             jampa_call *call) {
     bool structured = jp_is_structured(patterns);
@@ -50,7 +48,7 @@ static jampa_status prepare(double margin, const jampa_constraint *model,
 static jampa_status prepare_threshold(const jampa_threshold_options *options,
                                       jp_constraint *constraint, jampa_call *call) {
     jampa_status status =
-        prepare(options->margin, &options->constraint, &options->patterns, constraint, call);
+        jp_prepare_model(options->margin, &options->constraint, &options->patterns, constraint, call);
     return status ? status
                   : jp_check_accuracy(options->ansatz, options->steps, options->tolerance, call);
 }
@@ -58,7 +56,7 @@ static jampa_status prepare_threshold(const jampa_threshold_options *options,
 static jampa_status prepare_psat(const jampa_psat_options *options, jp_constraint *constraint,
                                  jampa_call *call) {
     jampa_status status =
-        prepare(options->margin, &options->constraint, &options->patterns, constraint, call);
+        jp_prepare_model(options->margin, &options->constraint, &options->patterns, constraint, call);
     status = status ? status : jp_check_alpha(options->alpha, call);
     return status
                ? status
@@ -75,8 +73,7 @@ jampa_status jp_check_psat(const jampa_psat_options *options, jampa_call *call) 
     return prepare_psat(options, &constraint, call);
 }
 
-/* The steps that a result has. Balls take none, nor does a spectrum outside the flow's range. */
-static int steps_taken(const jp_constraint *constraint, int steps, const jampa_patterns *patterns) {
+int jp_steps_taken(const jp_constraint *constraint, int steps, const jampa_patterns *patterns) {
     if (constraint->start <= 0 || !jp_is_structured(patterns)) {
         return steps;
     }
@@ -116,7 +113,7 @@ static jampa_status solve_threshold(const jampa_threshold_options *options, jp_w
                                     jampa_call *call) {
     jp_constraint constraint;
     (void)prepare_threshold(options, &constraint, call);
-    result->steps = steps_taken(&constraint, options->steps, &options->patterns);
+    result->steps = jp_steps_taken(&constraint, options->steps, &options->patterns);
     result->method = method_of(&constraint, result->steps);
     if (constraint.spins == JAMPA_SPINS_ISING) {
         return result->status =
@@ -164,7 +161,7 @@ static jampa_status solve_psat(const jampa_psat_options *options, jampa_psat_res
                         ? jp_patterns_rates(&options->patterns, -constraint.start, options->alpha)
                         : (jp_rates){.unsat.value = NAN,
                                      .lower_bound = lone_point_rate(&constraint, options->alpha)};
-    int steps = steps_taken(&constraint, options->steps, &options->patterns);
+    int steps = jp_steps_taken(&constraint, options->steps, &options->patterns);
     *result = (jampa_psat_result){.log_psat_per_n = flat.sat.value,
                                   .log_punsat_per_n = flat.unsat.value,
                                   .lower_bound = flat.lower_bound,

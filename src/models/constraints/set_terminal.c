@@ -84,10 +84,11 @@ jp_terminal jp_loss_terminal(const jampa_set *set, jampa_loss_kind loss, jp_expr
 /* log Φ(−distance/√variance), with its derivatives in the variance. */
 static jp_jet log_tail(double distance, double variance) {
     double z = distance / sqrt(variance);
-    double excess[2];
-    jp_excess_moments(z, 1, excess);
-    double slope = z * (z + excess[1]) / (2 * variance);
-    return (jp_jet){jp_log_normal_cdf(-z), slope, -slope * (3 + z * excess[1]) / (2 * variance)};
+    double mills = jp_mills(z);
+    double slope = z / (2 * variance * mills);
+    /* z times the mean excess beyond z. Its series takes over where the difference cancels. */
+    double excess = z < 300 ? z * (1 / mills - z) : 1 - 2 / (z * z);
+    return (jp_jet){log(JP_INV_SQRT_2PI * mills) - z * z / 2, slope, -slope * (3 + excess) / (2 * variance)};
 }
 
 /* The mass is 1 or 0, give or take a tail beyond each wall. Deep in a tail only the logarithms'

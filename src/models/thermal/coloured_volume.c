@@ -4,11 +4,10 @@
  *
  *     entropy = ½ [u + θu (Λ + Q) − 1 − ⟨log D⟩] + α ⟨φ⟩,   p = α ⟨φ'²⟩,   θu = −α ⟨φ''⟩.
  *
- * The overlap and θ fix u and p. The ratio of the two conditions gives θ, and either gives α. */
+ * The odds Q/Λ and θ fix u and p. The ratio of the two conditions gives θ, and either gives α. */
 #include "models/thermal/coloured_volume.h"
 
 #include "models/thermal/one_state.h"
-#include "models/thermal/volume.h"
 #include "numerics/task.h"
 
 static const double root_tolerance = 1e-14;
@@ -19,9 +18,9 @@ typedef struct {
     double unit; /* the greatest eigenvalue */
     double margin, alpha;
     jp_engine engine;
-    double overlap, rest;
-    double load, entropy,
-        size; /* the α that makes this a saddle, and the value at the α asked for */
+    double odds, overlap;
+    double load;          /* the α that makes this a saddle */
+    double entropy, size; /* at the α asked for */
 } saddle;
 
 typedef struct {
@@ -47,18 +46,18 @@ static jp_tangent lack_of_tilt(double log_tilt, void *data) {
     saddle *own = data;
     double tilt = exp(log_tilt);
     spectral_means means = average_spectrum(own, tilt);
-    double u = means.variance / own->rest;
-    double within = means.field / u;
-    double centre = own->overlap * means.centre_field / means.centre;
-    double total = within + centre;
+    double push = own->odds * means.field / means.centre_field; /* p/u */
+    double u = means.variance + push * means.centre;
+    double total = (1 + own->odds) * means.field / u;
+    own->overlap = push * means.centre / u;
     /* In units of their own size, the fields are those of the plain perceptron. */
     jp_constraint plain = jp_perceptron(own->margin / sqrt(total * own->unit));
     jp_gibbs gibbs = jp_volume_gibbs(&plain, 1);
     jp_problem problem = jp_gibbs_problem(&gibbs, &own->engine);
-    jp_steps steps = jp_one_state_steps(&gibbs, log1p(centre / within));
+    jp_steps steps = jp_one_state_steps(&gibbs, log1p(own->odds));
     jp_evaluation at;
     jp_gibbs_state state = jp_gibbs_observe(&problem, &steps, &at);
-    own->load = own->overlap * u * u / means.centre * total / state.force;
+    own->load = push * u * total / state.force;
     double sphere = (u + tilt * u * total - 1 - log(u) - means.logarithm) / 2;
     own->entropy = sphere - own->alpha * at.scale;
     own->size = u + tilt * u * total + own->alpha * at.scale;
@@ -68,8 +67,7 @@ static jp_tangent lack_of_tilt(double log_tilt, void *data) {
 static jp_tangent lack_of_overlap(double log_odds, void *data) {
     const double most_log_tilt = 60, stride = 3;
     saddle *own = data;
-    own->overlap = 1 / (1 + exp(-log_odds));
-    own->rest = 1 / (1 + exp(log_odds));
+    own->odds = exp(log_odds);
     /* As θ grows the two conditions become one, so it is approached from below. */
     double low = -farthest;
     double high = 0;
@@ -86,7 +84,7 @@ static jp_tangent lack_of_overlap(double log_odds, void *data) {
 }
 
 jampa_status jp_coloured_volume(const jampa_patterns *patterns, double margin, double alpha,
-                                jp_estimate *entropy, jp_estimate *overlap, jampa_call *call) {
+                                jp_volume *volume, jampa_call *call) {
     const double nudge = 1e-4, noise = 1e-13;
     saddle own = {.patterns = patterns, .margin = margin, .alpha = alpha};
     for (size_t i = 0; i < patterns->spectrum_size; i++) {
@@ -102,9 +100,10 @@ jampa_status jp_coloured_volume(const jampa_patterns *patterns, double margin, d
     double missed = log(alpha / found.load);
     double nudges =
         (fabs(missed) + noise) / fabs(lack_of_overlap(root - nudge, &own).value - missed);
-    *overlap =
+    volume->scale = found.size;
+    volume->overlap =
         (jp_estimate){found.overlap, 2 * nudges * fabs(found.overlap - own.overlap) + DBL_EPSILON};
-    *entropy = (jp_estimate){found.entropy,
+    volume->entropy = (jp_estimate){found.entropy,
                              noise * found.size + 2 * nudges * fabs(found.entropy - own.entropy)};
     status = own.engine.cancelled ? JAMPA_CANCELLED : JAMPA_OK;
     jp_engine_close(&own.engine);

@@ -1,10 +1,12 @@
 /* The public calls for the entropy of a constraint problem's solutions. */
 #include "models/constraints/binary_saddle.h"
 #include "models/constraints/patterns.h"
+#include "models/constraints/perceptron.h"
 #include "models/constraints/set_terminal.h"
+#include "models/thermal/ball_volume.h"
 #include "models/thermal/coloured_volume.h"
 #include "models/thermal/overlaps.h"
-#include "models/thermal/volume.h"
+#include "models/thermal/shell_volume.h"
 #include "numerics/rows.h"
 #include "parisi/accuracy.h"
 #include "parisi/pieces.h"
@@ -15,32 +17,16 @@ static bool is_symmetric_interval(const jp_constraint *constraint) {
     return constraint->set.count == 1 && jp_set_is_even(&constraint->set);
 }
 
-static jampa_status check_structured(const jampa_entropy_options *options, jampa_call *call) {
-    const jampa_constraint *model = &options->constraint;
-    if (options->patterns.ball_radius > 0 || options->margin < 0 || model->allowed ||
-        model->kernel || model->spins != JAMPA_SPINS_SPHERICAL) {
-        return jp_fail(
-            call, JAMPA_BAD_INPUT,
-            "for structured patterns the volume is known only with a spectrum, for the "
-            "spherical perceptron at a margin of 0 or more; give that, or plain patterns");
-    }
-    return jp_check_patterns(&options->patterns, options->margin, call);
-}
-
 static jampa_status check(const jampa_entropy_options *options, jp_constraint *constraint,
                           jampa_call *call) {
     jampa_status status =
         jp_check_accuracy(JAMPA_ANSATZ_PARISI, options->steps, options->tolerance, call);
     if (status == JAMPA_OK && jp_is_structured(&options->patterns)) {
-        *constraint = jp_perceptron(options->margin);
-        status = check_structured(options, call);
+        status = jp_prepare_model(options->margin, &options->constraint, &options->patterns, constraint, call);
     } else if (status == JAMPA_OK) {
         status = jp_volume_prepare(options->margin, &options->constraint, constraint, call);
     }
-    if (status == JAMPA_OK && !(options->alpha >= 0 && options->alpha <= JAMPA_MAX_ALPHA)) {
-        return jp_fail(call, JAMPA_BAD_INPUT, "alpha is %g; give one from 0 to %g", options->alpha,
-                       JAMPA_MAX_ALPHA);
-    }
+    status = status ? status : jp_check_alpha(options->alpha, call);
     if (status == JAMPA_OK && constraint->spins == JAMPA_SPINS_ISING &&
         !jp_is_perceptron(constraint) &&
         (constraint->kernel || !is_symmetric_interval(constraint))) {
@@ -92,87 +78,93 @@ static void count_binary(const jp_constraint *constraint, double alpha,
     }
 }
 
-/* Says whether the load is past the threshold, which is found only as finely as that needs. */
-static jampa_status find_if_unsat(const jampa_entropy_options *options, bool *unsat,
-                                  jampa_call *call) {
-    const double tolerances[] = {1e-4, 1e-8, 1e-12};
-    jampa_threshold_result end = {.error = INFINITY};
-    jampa_status status = JAMPA_OK;
-    for (size_t i = 0; i < sizeof tolerances / sizeof *tolerances && status == JAMPA_OK &&
-                       fabs(options->alpha - end.alpha_c) <= 2 * end.error;
-         i++) {
-        status = jp_volume_end(options->margin, &options->constraint, options->steps, tolerances[i],
-                               &end, call);
-    }
-    *unsat = options->alpha >= end.alpha_c - end.error;
+/* The question of one row, and where its answer goes. */
+typedef struct {
+    const jampa_entropy_options *options;
+    jp_constraint constraint;
+    bool detailed;
+    jampa_entropy_result *result;
+    jampa_overlaps *overlaps;
+} row;
+
+static jampa_status find_end(void *data, int steps, double tolerance, jp_estimate *end,
+                             jampa_call *call) {
+    const jampa_entropy_options *options = ((const row *)data)->options;
+    jampa_threshold_result found = {0};
+    jampa_status status =
+        jp_volume_end(options->margin, &options->constraint, steps, tolerance, &found, call);
+    *end = (jp_estimate){found.alpha_c, found.error};
     return status;
 }
 
-static jampa_status measure_volume(const jampa_entropy_options *options,
-                                   const jp_constraint *constraint, bool detailed,
-                                   jampa_entropy_result *result, jampa_overlaps *overlaps,
-                                   jampa_call *call) {
-    const double jammed_u = 20; /* from here on only the threshold tells SAT from UNSAT */
-    jp_gibbs gibbs = jp_volume_gibbs(constraint, options->alpha);
-    jp_equilibrium found;
-    jp_accuracy accuracy = {.steps = 0, .tolerance = options->tolerance, .detailed = detailed};
-    jampa_status status = jp_equilibrate(&gibbs, accuracy, &found, call);
-    const jp_steps *steps = &found.answer.steps;
-    bool settled =
-        jp_has_result(status) && found.single_state && steps->u[steps->layers - 1] < jammed_u;
-    if (!settled && (jp_has_result(status) || status == JAMPA_FAILED)) {
-        bool unsat = false;
-        status = find_if_unsat(options, &unsat, call);
-        if (status != JAMPA_OK || unsat) {
-            answer_unsat(result, overlaps);
-            return status;
-        }
-        accuracy.steps = options->steps;
-        status = jp_equilibrate(&gibbs, accuracy, &found, call);
+static jampa_status measure_plain(row *own, jp_accuracy accuracy, jp_solutions *solutions,
+                                  jampa_call *call) {
+    const jp_constraint *constraint = &own->constraint;
+    jp_gibbs gibbs = jp_volume_gibbs(constraint, own->options->alpha);
+    jampa_status status = jp_find_solutions(&gibbs, accuracy, find_end, own, solutions, call);
+    if (jp_has_result(status) && !solutions->unsat) {
+        /* The chance of a narrow interval is a small difference of two tails. */
+        jp_answer *answer = &solutions->equilibrium.answer;
+        double narrowest = jp_narrowest_interval(constraint);
+        answer->error += narrowest < 1 ? 8 * DBL_EPSILON * gibbs.load / narrowest : 0;
+        answer->error += constraint->kernel ? constraint->kernel->error * answer->scale : 0;
     }
+    return status;
+}
+
+static jampa_status measure_with_steps(row *own, jampa_call *call) {
+    const jampa_entropy_options *options = own->options;
+    const jampa_patterns *patterns = &options->patterns;
+    jampa_entropy_result *result = own->result;
+    jp_accuracy accuracy = {
+        .steps = result->steps, .tolerance = options->tolerance, .detailed = own->detailed};
+    jp_solutions solutions;
+    jampa_status status = patterns->spectrum_size ? jp_shell_volume(patterns, -own->constraint.start, options->alpha, accuracy, &solutions, call)
+                                                  : measure_plain(own, accuracy, &solutions, call);
     if (!jp_has_result(status)) {
         return status;
     }
-    /* The chance of a narrow interval is a small difference of two tails. */
-    double narrowest = jp_narrowest_interval(constraint);
-    double rounding = narrowest < 1 ? 8 * DBL_EPSILON * options->alpha / narrowest : 0;
-    double inexact = constraint->kernel ? constraint->kernel->error * found.answer.scale : 0;
-    result->entropy = found.answer.value;
-    result->error = found.answer.error + rounding + inexact;
-    result->overlap = fmin(found.observables.of[JP_OVERLAP].value, 1);
-    result->overlap_error = found.observables.of[JP_OVERLAP].error;
-    if (found.single_state && result->method == JAMPA_METHOD_UPPER_BOUND) {
-        result->method = JAMPA_METHOD_CONJECTURED;
-    }
-    jp_name_phase(&found.pieces, true, result->phase, sizeof result->phase);
-    if (!detailed) {
+    if (solutions.unsat) {
+        answer_unsat(result, own->overlaps);
         return status;
     }
-    /* The threshold's y is in units of λ(1), or in the limit of λ(0). */
-    double unit = 0;
-    for (int j = options->steps == JAMPA_STEPS_FULL ? 0 : steps->layers - 1; j < steps->layers;
-         j++) {
-        unit += steps->y[j] * jp_steps_width(steps, j);
+    const jp_equilibrium *found = &solutions.equilibrium;
+    result->entropy = fmin(found->answer.value, 0);
+    result->error = found->answer.error;
+    result->overlap = fmin(found->observables.of[JP_OVERLAP].value, 1);
+    result->overlap_error = found->observables.of[JP_OVERLAP].error;
+    if (found->single_state && result->method == JAMPA_METHOD_UPPER_BOUND) {
+        result->method = JAMPA_METHOD_CONJECTURED;
     }
-    jp_export_overlaps(&found, unit, 2 * found.answer.error + found.answer.steps_error, overlaps);
+    jp_name_phase(&found->pieces, true, result->phase, sizeof result->phase);
+    if (own->detailed) {
+        jp_export_overlaps(found, solutions.unit, 2 * found->answer.error + found->answer.steps_error, own->overlaps);
+    }
     return status;
 }
 
-static jampa_status measure_coloured(const jampa_entropy_options *options,
-                                     jampa_entropy_result *result, jampa_overlaps *overlaps,
-                                     jampa_call *call) {
-    jp_symmetric end = jp_patterns_threshold(&options->patterns, options->margin, false);
-    if (options->alpha >= end.value - end.error) {
-        answer_unsat(result, overlaps);
+/* For balls, and for a spectrum at a margin of 0 or more. */
+static jampa_status measure_one_state(const row *own, jampa_call *call) {
+    const jampa_patterns *patterns = &own->options->patterns;
+    double margin = -own->constraint.start, alpha = own->options->alpha;
+    jp_symmetric end = jp_patterns_threshold(patterns, margin, false);
+    if (alpha >= end.value - end.error) {
+        answer_unsat(own->result, own->overlaps);
         return JAMPA_OK;
     }
-    jp_estimate entropy = {NAN, NAN}, overlap = {NAN, NAN};
-    jampa_status status = jp_coloured_volume(&options->patterns, options->margin, options->alpha,
-                                             &entropy, &overlap, call);
-    if (status == JAMPA_OK) {
-        answer_one_state(entropy, overlap, result, overlaps);
+    jp_volume volume;
+    jampa_status status;
+    if (jp_is_extended(patterns)) {
+        jp_ball ball = jp_ball_of(patterns->ball_dimension, patterns->ball_radius, margin);
+        status = jp_ball_volume(&ball, alpha, end.value, own->options->tolerance, &volume, call);
+    } else {
+        status = jp_coloured_volume(patterns, margin, alpha, &volume, call);
     }
-    return status;
+    if (status != JAMPA_OK) {
+        return status;
+    }
+    answer_one_state(volume.entropy, volume.overlap, own->result, own->overlaps);
+    return jp_check_tolerance(volume.entropy.error, jp_logarithm_scale(volume.entropy.value, volume.scale), own->options->tolerance, call);
 }
 
 typedef struct {
@@ -188,25 +180,23 @@ static jampa_status solve_row(size_t index, int worker, void *data, jampa_call *
     jampa_entropy_result *result = &all->results[index];
     jampa_overlaps unwanted;
     jampa_overlaps *overlaps = all->overlaps ? all->overlaps : &unwanted;
-    jp_constraint constraint = {0};
-    check(options, &constraint, call);
-    if (constraint.spins == JAMPA_SPINS_ISING) {
+    row own = {.options = options, .detailed = all->overlaps, .result = result, .overlaps = overlaps};
+    check(options, &own.constraint, call);
+    result->steps = jp_steps_taken(&own.constraint, options->steps, &options->patterns);
+    if (own.constraint.spins == JAMPA_SPINS_ISING) {
         result->method = JAMPA_METHOD_CONJECTURED;
-        count_binary(&constraint, options->alpha, result, overlaps);
+        count_binary(&own.constraint, options->alpha, result, overlaps);
         return result->status = JAMPA_OK;
     }
-    bool convex = jp_is_perceptron(&constraint) && constraint.start <= 0;
+    bool convex = jp_is_perceptron(&own.constraint) && own.constraint.start <= 0;
     result->method = jp_method(convex || options->alpha == 0 ? JP_CONVEX : JP_LIMIT_CONJECTURED,
-                               options->steps, JAMPA_METHOD_UPPER_BOUND);
+                               result->steps, JAMPA_METHOD_UPPER_BOUND);
     if (options->alpha == 0) {
         answer_one_state((jp_estimate){0}, (jp_estimate){0}, result, overlaps);
         return result->status = JAMPA_OK;
     }
-    if (jp_is_structured(&options->patterns)) {
-        return result->status = measure_coloured(options, result, overlaps, call);
-    }
-    return result->status =
-               measure_volume(options, &constraint, all->overlaps != NULL, result, overlaps, call);
+    bool one_state = jp_is_extended(&options->patterns) || (convex && options->patterns.spectrum_size);
+    return result->status = one_state ? measure_one_state(&own, call) : measure_with_steps(&own, call);
 }
 
 static jampa_status check_row(size_t index, void *data, jampa_status **status, jampa_call *call) {

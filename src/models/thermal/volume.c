@@ -100,25 +100,27 @@ static void kernel_slopes(const jampa_kernel *kernel, double q, double rest, dou
     slope[4] = (here.curvature - 2 * next + after) / (step * step);
 }
 
-/* The fields push q up by α ξ' ⟨φ'²⟩, and the sphere holds it back by `spread`, ∫ dq/Λ². */
-static jp_gibbs_state state_of(const jp_gibbs *gibbs, double q, double rest, double spread,
+/* The fields push q up by α ξ' ⟨φ'²⟩, and the sphere holds it back by its spread. */
+static jp_gibbs_state state_of(const jp_constraint *constraint, double alpha, double q, double rest, const jp_room *room,
                                const wall_means *means) {
     const jp_field_means *field = &means->field;
     double k[MOMENTS];
-    kernel_slopes(((const jp_constraint *)gibbs->system)->kernel, q, rest, k);
-    double factor = gibbs->load * rest * rest;
+    kernel_slopes(constraint->kernel, q, rest, k);
+    double square = room->square;
+    double factor = alpha * square;
     double cube = k[1] * k[1] * k[1];
     double response = factor * (k[1] * k[1] * field->d2d2 + k[2] * means->force);
-    double restoring = 2 * (response / rest + factor * cube * field->d2d2d2);
+    double restoring = 2 * (response * room->cube / (square * square) + factor * cube * field->d2d2d2);
     double x = factor * (3 * k[1] * k[2] * field->d2d2 + cube * field->d3d3 + k[3] * means->force) /
                restoring;
     double bend = (3 * k[2] * k[2] + 4 * k[1] * k[3]) * field->d2d2 + k[4] * means->force +
                   6 * k[1] * k[1] * k[2] * jp_response_slope(field, x) +
                   cube * k[1] * jp_response_curvature(field, x);
-    return (jp_gibbs_state){.pull = log(fmax(gibbs->load * k[1] * means->force, DBL_MIN) / spread),
+    double sphere_bend = 6 * (2 * room->cube * room->cube / square - room->fourth) / (square * square);
+    return (jp_gibbs_state){.pull = log(fmax(alpha * k[1] * means->force, DBL_MIN) / room->spread),
                             .last = {1 - response, x, restoring,
-                                     (factor * bend - 6 * x * x / (rest * rest)) / restoring},
-                            .softness = 0.5 / (rest * rest),
+                                     (factor * bend - sphere_bend * x * x / square) / restoring},
+                            .softness = 0.5 / square,
                             .force = means->force,
                             .stiffness = means->stiffness};
 }
@@ -156,19 +158,26 @@ static jp_expr run_flow(const jp_constraint *constraint, const jp_layers *layers
     return phi;
 }
 
-static jp_terms terms(const jp_gibbs *gibbs, const jp_layers *layers, jp_gibbs_state *state) {
+jp_terms jp_volume_terms(const jp_constraint *constraint, double alpha, const jp_layers *layers, const jp_room *room,
+                         jp_gibbs_state *state) {
     wall_means means = {0};
-    jp_expr phi = run_flow(gibbs->system, layers, state ? &means : NULL);
-    jp_sphere sphere = jp_sphere_terms(layers, 1);
+    jp_expr phi = run_flow(constraint, layers, state ? &means : NULL);
     if (state) {
         int last = layers->count - 1;
-        *state = state_of(gibbs, layers->q[last]->value, layers->width[last]->value, sphere.spread,
-                          &means);
+        *state = state_of(constraint, alpha, layers->q[last]->value, layers->width[last]->value, room, &means);
     }
-    jp_expr level = jp_add_scaled(sphere.level, gibbs->load, phi);
+    jp_expr level = jp_add_scaled(room->level, alpha, phi);
     return (jp_terms){.functional = level,
                       .weight = jp_constant(level->tape, 1),
-                      .scale = fmax(-gibbs->load * phi->value, DBL_MIN)};
+                      .scale = fmax(room->size - alpha * phi->value, DBL_MIN)};
+}
+
+static jp_terms terms(const jp_gibbs *gibbs, const jp_layers *layers, jp_gibbs_state *state) {
+    jp_sphere sphere = jp_sphere_terms(layers, 1);
+    double rest = layers->width[layers->count - 1]->value;
+    double square = rest * rest;
+    jp_room room = {sphere.level, 0, sphere.spread, square, square * rest, square * square};
+    return jp_volume_terms(gibbs->system, gibbs->load, layers, &room, state);
 }
 
 static double variance_by(const void *system, double q) {

@@ -3,12 +3,30 @@
 
 #include "models/constraints/constraint.h"
 #include "models/thermal/gibbs.h"
+#include "numerics/richardson.h"
 
 #include <jampa/perceptron.h>
 
 /* The uniform measure on the solutions of α constraints a variable. Its level is the entropy, and
  * y = x. The set must have no lone points. It keeps the pointer. */
 jp_gibbs jp_volume_gibbs(const jp_constraint *constraint, double alpha);
+
+/* The part of the entropy that does not feel the constraints. On the whole sphere the spread is
+ * ∫ dq/Λ² and the powers are those of 1 − q̂; coloured_functional.h has them for a shell. */
+typedef struct {
+    jp_expr level;
+    double size; /* of any terms that cancel in it */
+    double spread, square, cube, fourth;
+} jp_room;
+
+/* The terms of such a measure within any room. */
+jp_terms jp_volume_terms(const jp_constraint *constraint, double alpha, const jp_layers *layers, const jp_room *room,
+                         jp_gibbs_state *state);
+
+typedef struct {
+    jp_estimate entropy, overlap;
+    double scale; /* of the terms that the entropy is a difference of */
+} jp_volume;
 
 /* As jp_constraint_prepare, but drops the set's lone points, which hold no volume. */
 jampa_status jp_volume_prepare(double margin, const jampa_constraint *model,

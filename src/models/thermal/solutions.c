@@ -1,0 +1,57 @@
+#include "models/thermal/solutions.h"
+
+#include "numerics/task.h"
+
+/* From this u on, only the threshold tells SAT from UNSAT. */
+static const double jammed_u = 20;
+
+/* The threshold's y is in units of λ(1), or in the limit of λ(0). */
+static double unit_of(const jp_steps *steps, bool full) {
+    double unit = 0;
+    for (int j = full ? 0 : steps->layers - 1; j < steps->layers; j++) {
+        unit += steps->y[j] * jp_steps_width(steps, j);
+    }
+    return unit;
+}
+
+static jampa_status find_if_unsat(double alpha, int steps, jp_end_finder find_end, void *data,
+                                  bool *unsat, jampa_call *call) {
+    const double tolerances[] = {1e-4, 1e-8, 1e-12};
+    jp_estimate end = {0, INFINITY};
+    jampa_status status = JAMPA_OK;
+    for (size_t i = 0; i < sizeof tolerances / sizeof *tolerances && status == JAMPA_OK &&
+                       fabs(alpha - end.value) <= 2 * end.error;
+         i++) {
+        status = find_end(data, steps, tolerances[i], &end, call);
+    }
+    *unsat = alpha >= end.value - end.error;
+    return status;
+}
+
+jampa_status jp_find_solutions(const jp_gibbs *gibbs, jp_accuracy accuracy, jp_end_finder find_end,
+                               void *data, jp_solutions *solutions, jampa_call *call) {
+    jp_equilibrium *found = &solutions->equilibrium;
+    const jp_steps *steps = &found->answer.steps;
+    jampa_status status = JAMPA_FAILED;
+    solutions->unsat = false;
+    /* A stable single state proves that there are solutions. But a rugged model's threshold costs
+     * less than that proof. */
+    if (!gibbs->traits.rugged) {
+        jp_accuracy symmetric = accuracy;
+        symmetric.steps = 0;
+        status = jp_equilibrate(gibbs, symmetric, found, call);
+    }
+    bool settled =
+        jp_has_result(status) && found->single_state && steps->u[steps->layers - 1] < jammed_u;
+    if (!settled && (jp_has_result(status) || status == JAMPA_FAILED)) {
+        status = find_if_unsat(gibbs->load, accuracy.steps, find_end, data, &solutions->unsat, call);
+        if (status != JAMPA_OK || solutions->unsat) {
+            return status;
+        }
+        status = jp_equilibrate(gibbs, accuracy, found, call);
+    }
+    if (jp_has_result(status)) {
+        solutions->unit = unit_of(steps, accuracy.steps == JAMPA_STEPS_FULL);
+    }
+    return status;
+}
