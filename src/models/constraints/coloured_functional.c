@@ -239,7 +239,7 @@ static void solve_bracket(bracket *own, jp_expr last) {
         own->lambda[j] = jp_add(own->lambda[j + 1], jp_multiply(layers->y[j], layers->width[j]));
     }
     double start = -log(own->lambda[0]->value * (own->shell->law->wide ? own->shell->excess : 1));
-    jp_falling_root(excess_pull, own, (jp_root_search){start - 40, start + 140, start, 1e-10, 1});
+    jp_falling_root(excess_pull, own, (jp_root_search){start - 140, start + 140, start, 1e-10, 1});
 }
 
 /* Half the bracket, from the cap's part of it and of its slope in ν. The minimum over ν is one
