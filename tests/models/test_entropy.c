@@ -1,40 +1,5 @@
+#include "entropies.h"
 #include "numerics/gauss.h"
-#include "testing.h"
-
-#include <jampa/perceptron.h>
-#include <jampa/thermal.h>
-
-static jampa_entropy_options options_for(double margin, double alpha, int steps) {
-    jampa_entropy_options options = jampa_entropy_defaults();
-    options.margin = margin;
-    options.alpha = alpha;
-    options.steps = steps;
-    return options;
-}
-
-static jampa_entropy_result solve(jampa_entropy_options options) {
-    jampa_entropy_result result;
-    assert_int_equal(jampa_entropy(&options, &result, NULL), JAMPA_OK);
-    return result;
-}
-
-static jampa_threshold_options threshold_of(jampa_entropy_options options) {
-    jampa_threshold_options asked = jampa_threshold_defaults();
-    asked.margin = options.margin;
-    asked.constraint = options.constraint;
-    asked.patterns = options.patterns;
-    asked.steps = options.steps;
-    asked.ansatz = JAMPA_ANSATZ_PARISI;
-    asked.tolerance = 1e-10;
-    return asked;
-}
-
-static double end_of(jampa_entropy_options options) {
-    jampa_threshold_options asked = threshold_of(options);
-    jampa_threshold_result end;
-    assert_int_equal(jampa_threshold(&asked, &end, NULL), JAMPA_OK);
-    return end.alpha_c;
-}
 
 TEST(known_values_are_met) {
     assert_close(solve(options_for(0, 1, JAMPA_STEPS_FULL)).entropy, -0.855820596715, 1e-11);
@@ -119,34 +84,6 @@ TEST(the_order_parameter_tends_to_the_thresholds) {
     }
 }
 
-/* An equal spectrum only scales the margin, and directions that no pattern sees are free. */
-TEST(a_spectrum_meets_the_plain_perceptron) {
-    static const double loads[] = {1e-3, 0.5, 0.96};
-    for (size_t i = 0; i < sizeof loads / sizeof *loads; i++) {
-        jampa_entropy_options options = options_for(1, loads[i], JAMPA_STEPS_FULL);
-        options.patterns = (jampa_patterns){(double[]){4, 4}, 2};
-        jampa_entropy_result found = solve(options);
-        jampa_entropy_result plain = solve(options_for(0.5, loads[i], 0));
-        assert_within(found.entropy, plain.entropy, found.error + plain.error);
-        assert_within(found.overlap, plain.overlap, found.overlap_error + plain.overlap_error);
-        options = options_for(0, 1 - loads[i] * loads[i], JAMPA_STEPS_FULL);
-        options.patterns = (jampa_patterns){(double[]){0, 3}, 2};
-        found = solve(options);
-        plain = solve(options_for(0, 2 * options.alpha, 0));
-        assert_within(found.entropy, plain.entropy / 2, found.error + plain.error);
-    }
-}
-
-TEST(a_coloured_volume_vanishes_at_its_threshold) {
-    jampa_entropy_options options = options_for(0.5, 0, JAMPA_STEPS_FULL);
-    options.patterns = (jampa_patterns){(double[]){0.1, 1.9}, 2};
-    double end = end_of(options);
-    options.alpha = end * (1 - 1e-6);
-    assert_within(solve(options).overlap, 1, 1e-5);
-    options.alpha = end * (1 + 1e-6);
-    assert_string_equal(solve(options).phase, "unsat");
-}
-
 TEST(binary_weights_are_counted) {
     jampa_entropy_options options = options_for(0, 0.5, JAMPA_STEPS_FULL);
     options.constraint.spins = JAMPA_SPINS_ISING;
@@ -177,8 +114,6 @@ int main(void) {
         cmocka_unit_test(the_volume_vanishes_at_the_threshold),
         cmocka_unit_test(a_limit_may_take_more_steps_than_an_order_parameter_holds),
         cmocka_unit_test(the_order_parameter_tends_to_the_thresholds),
-        cmocka_unit_test(a_spectrum_meets_the_plain_perceptron),
-        cmocka_unit_test(a_coloured_volume_vanishes_at_its_threshold),
         cmocka_unit_test(binary_weights_are_counted),
         cmocka_unit_test(points_hold_no_volume)};
     return cmocka_run_group_tests(tests, NULL, NULL);

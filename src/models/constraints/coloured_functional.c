@@ -24,7 +24,8 @@ static double ceiling_of(const jp_excess_law *law) {
 
 /* In panels, from the largest x. */
 static double depth_of(const jp_excess_law *law, double x) {
-    return x > 0 ? fmin(-log(x / ceiling_of(law)) / panel_width, JP_EXCESS_PANELS) : JP_EXCESS_PANELS;
+    return x > 0 ? fmin(-log(x / ceiling_of(law)) / panel_width, JP_EXCESS_PANELS)
+                 : JP_EXCESS_PANELS;
 }
 
 static void add_node(jp_excess_law *law, double x, double weight) {
@@ -87,11 +88,11 @@ void jp_excess_law_of(const jp_spectrum *spectrum, bool wide, jp_excess_law *law
 
 jp_coloured_shell jp_shell_at(const jp_excess_law *law, double margin, double place) {
     double spread = exp(place);
-    return (jp_coloured_shell){
-        .law = law,
-        .perceptron = jp_perceptron(fmax(margin / sqrt(1 + spread), farthest_margin)),
-        .excess = (law->wide ? law->range - spread : spread) / (1 + spread),
-        .spread = spread};
+    return (jp_coloured_shell){.law = law,
+                               .perceptron =
+                                   jp_perceptron(fmax(margin / sqrt(1 + spread), farthest_margin)),
+                               .excess = (law->wide ? law->range - spread : spread) / (1 + spread),
+                               .spread = spread};
 }
 
 double jp_shell_slope(const jp_problem *problem, const jp_steps *steps, jp_coloured_shell *shell,
@@ -249,7 +250,8 @@ static jp_expr record_bracket(const bracket *own, jp_expr sum, jp_expr slope) {
     sum = jp_affine(sum, 1, own->nu * (shell->excess + shell->shift));
     slope = jp_affine(slope, 1, shell->excess);
     for (int j = own->count; j-- > 0;) {
-        jp_expr mean = mean_across(shell->law, own->at[j], own->at[j + 1], own->nu, own->lambda + j);
+        jp_expr mean =
+            mean_across(shell->law, own->at[j], own->at[j + 1], own->nu, own->lambda + j);
         drift across = own->across[j];
         jp_expr in_nu = jp_binary(own->lambda[j], own->lambda[j + 1], across.value,
                                   (jp_partials){.a = across.in_start, .b = across.in_end});
@@ -272,7 +274,8 @@ static double stretch(const jp_coloured_shell *shell, double x) {
     return shell->law->wide ? (1 + x) / (1 + shell->excess) : (1 - x) * (1 + shell->spread);
 }
 
-void jp_measure_shell(const jp_coloured_shell *shell, const jp_layers *layers, jp_shell_room *room) {
+void jp_measure_shell(const jp_coloured_shell *shell, const jp_layers *layers,
+                      jp_shell_room *room) {
     const jp_excess_law *law = shell->law;
     int count = layers->count - 1;
     jp_expr rest = layers->width[count];

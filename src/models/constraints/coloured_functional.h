@@ -14,7 +14,10 @@
 #include "models/constraints/coloured.h"
 #include "models/constraints/constraint.h"
 
-enum { JP_EXCESS_PANELS = 146 /* from 1/JP_SPECTRUM_FLOOR down to rounding */, JP_EXCESS_NODES = 14 };
+enum {
+    JP_EXCESS_PANELS = 146 /* from 1/JP_SPECTRUM_FLOOR down to rounding */,
+    JP_EXCESS_NODES = 17
+};
 
 /* The law of x, as a few nodes that give the same means as all the eigenvalues do. */
 typedef struct {
@@ -57,7 +60,8 @@ typedef struct {
     double size;       /* of the terms that cancel in it */
     double spread;     /* −∫ de/dλ dq up to the last atom */
     double moments[5]; /* ⟨D⁻ⁿ⟩ there */
-    /* How far the unit vectors' own overlap rises across each layer; and its rate at the last atom. */
+    /* How far the unit vectors' own overlap rises across each layer; and its rate at the last atom.
+     */
     double rise[JP_MOST_LAYERS], last_rate;
 } jp_shell_room;
 

@@ -22,8 +22,8 @@ jampa_status jp_check_alpha(double alpha, jampa_call *call) {
 }
 
 jampa_status jp_prepare_model(double margin, const jampa_constraint *model,
-                            const jampa_patterns *patterns, jp_constraint *constraint,
-                            jampa_call *call) {
+                              const jampa_patterns *patterns, jp_constraint *constraint,
+                              jampa_call *call) {
     bool structured = jp_is_structured(patterns);
     bool bare_margin = structured && !model->allowed && !model->kernel;
     jampa_status status = jp_constraint_prepare(bare_margin ? 0 : margin, model, constraint, call);
@@ -47,16 +47,16 @@ jampa_status jp_prepare_model(double margin, const jampa_constraint *model,
 
 static jampa_status prepare_threshold(const jampa_threshold_options *options,
                                       jp_constraint *constraint, jampa_call *call) {
-    jampa_status status =
-        jp_prepare_model(options->margin, &options->constraint, &options->patterns, constraint, call);
+    jampa_status status = jp_prepare_model(options->margin, &options->constraint,
+                                           &options->patterns, constraint, call);
     return status ? status
                   : jp_check_accuracy(options->ansatz, options->steps, options->tolerance, call);
 }
 
 static jampa_status prepare_psat(const jampa_psat_options *options, jp_constraint *constraint,
                                  jampa_call *call) {
-    jampa_status status =
-        jp_prepare_model(options->margin, &options->constraint, &options->patterns, constraint, call);
+    jampa_status status = jp_prepare_model(options->margin, &options->constraint,
+                                           &options->patterns, constraint, call);
     status = status ? status : jp_check_alpha(options->alpha, call);
     return status
                ? status

@@ -88,7 +88,8 @@ static jp_jet log_tail(double distance, double variance) {
     double slope = z / (2 * variance * mills);
     /* z times the mean excess beyond z. Its series takes over where the difference cancels. */
     double excess = z < 300 ? z * (1 / mills - z) : 1 - 2 / (z * z);
-    return (jp_jet){log(JP_INV_SQRT_2PI * mills) - z * z / 2, slope, -slope * (3 + excess) / (2 * variance)};
+    return (jp_jet){log(JP_INV_SQRT_2PI * mills) - z * z / 2, slope,
+                    -slope * (3 + excess) / (2 * variance)};
 }
 
 /* The mass is 1 or 0, give or take a tail beyond each wall. Deep in a tail only the logarithms'

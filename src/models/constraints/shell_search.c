@@ -94,7 +94,8 @@ jp_shell_peak jp_search_shells(const jp_shell_search *search) {
                             (jp_root_search){own.place[i + 1], own.place[i],
                                              own.place[i + 1] + share * scan_step, 1e-13, 1});
             if (own.unseen > peak.highest) {
-                peak = (jp_shell_peak){own.unseen, own.reach + fabs(own.last_place - own.best_place)};
+                peak =
+                    (jp_shell_peak){own.unseen, own.reach + fabs(own.last_place - own.best_place)};
             }
         }
     }

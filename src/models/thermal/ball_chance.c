@@ -126,11 +126,12 @@ jp_ball_chance jp_ball_chance_at(jp_ball_fields *fields, double a, double m, dou
             move_to(&at, peak + scale * (grown - 1 / grown) / 2);
             factors slow = factors_at(fields, at.s, m * at.length);
             double weight = (grown + 1 / grown) / 2;
-            double on_edge =
-                weight * JP_INV_SQRT_2PI * exp(fmin(at.exponent - at.room * at.room / 2 - height, 9));
+            double on_edge = weight * JP_INV_SQRT_2PI *
+                             exp(fmin(at.exponent - at.room * at.room / 2 - height, 9));
             double tail = on_edge * jp_mills(fabs(at.room));
             bool inside = clear == (at.room < 0);
-            double part = slow.plain * (inside ? weight * exp(fmin(at.exponent - height, 9)) - tail : tail);
+            double part =
+                slow.plain * (inside ? weight * exp(fmin(at.exponent - height, 9)) - tail : tail);
             mass += part;
             edge += on_edge * slow.plain;
             aligned += on_edge * slow.aligned;

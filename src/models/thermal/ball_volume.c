@@ -56,8 +56,9 @@ static jp_ball_chance integrate(jp_ball_chance (*weighted)(saddle *, double), sa
         double x = start;
         for (int n = side > 0; n < MOST_NODES; n++) {
             nodes.wanted = first + side * n;
-            x = jp_falling_root(nodes_short, &nodes,
-                                (jp_root_search){-INFINITY, INFINITY, x, 4 * DBL_EPSILON, nodes.spacing});
+            x = jp_falling_root(
+                nodes_short, &nodes,
+                (jp_root_search){-INFINITY, INFINITY, x, 4 * DBL_EPSILON, nodes.spacing});
             jp_ball_chance part = weighted(own, x);
             sum.cost += nodes.spacing * part.cost;
             sum.force += nodes.spacing * part.force;
@@ -172,7 +173,8 @@ static jp_volume settle(saddle *own, double low, double high) {
         found = (jp_volume){.entropy = {entropy, change + noise * own->scale},
                             .overlap = {q, (blur / (1 + exp(x)) + DBL_EPSILON) * q},
                             .scale = own->scale};
-        if (found.entropy.error < fmax(own->tolerance * jp_logarithm_scale(entropy, own->scale), 2 * rounding * own->scale)) {
+        if (found.entropy.error < fmax(own->tolerance * jp_logarithm_scale(entropy, own->scale),
+                                       2 * rounding * own->scale)) {
             break;
         }
         before = entropy;
@@ -192,8 +194,8 @@ jampa_status jp_ball_volume(const jp_ball *ball, double alpha, double end, doubl
                   .tolerance = fmin(tolerance, loosest_tolerance),
                   .excess = (end - alpha) / end,
                   .call = call};
-    /* At a negative margin a large ball is nearly a narrow interval around 0. It has one minimum
-     * near q = 0, and may have another where the state is as narrow as that interval. */
+    /* At a negative margin there may be one minimum near q = 0 and another near 1. A large ball
+     * leaves only a narrow range of fields, which can put the second further out. */
     double narrowest = usual_last_sample + 2 * log1p(ball->radius);
     *volume = (jp_volume){.entropy = {INFINITY, INFINITY}};
     bool rising = true;

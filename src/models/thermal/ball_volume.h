@@ -6,7 +6,7 @@
 
 /* The entropy of balls with no steps, at a positive load below `end`, their threshold with none.
  * That is exact at a margin of 0 or more, where the problem is convex, and a bound below. */
-jampa_status jp_ball_volume(const jp_ball *ball, double alpha, double end, double tolerance, jp_volume *volume,
-                            jampa_call *call);
+jampa_status jp_ball_volume(const jp_ball *ball, double alpha, double end, double tolerance,
+                            jp_volume *volume, jampa_call *call);
 
 #endif

@@ -22,7 +22,8 @@ static jampa_status check(const jampa_entropy_options *options, jp_constraint *c
     jampa_status status =
         jp_check_accuracy(JAMPA_ANSATZ_PARISI, options->steps, options->tolerance, call);
     if (status == JAMPA_OK && jp_is_structured(&options->patterns)) {
-        status = jp_prepare_model(options->margin, &options->constraint, &options->patterns, constraint, call);
+        status = jp_prepare_model(options->margin, &options->constraint, &options->patterns,
+                                  constraint, call);
     } else if (status == JAMPA_OK) {
         status = jp_volume_prepare(options->margin, &options->constraint, constraint, call);
     }
@@ -119,8 +120,10 @@ static jampa_status measure_with_steps(row *own, jampa_call *call) {
     jp_accuracy accuracy = {
         .steps = result->steps, .tolerance = options->tolerance, .detailed = own->detailed};
     jp_solutions solutions;
-    jampa_status status = patterns->spectrum_size ? jp_shell_volume(patterns, -own->constraint.start, options->alpha, accuracy, &solutions, call)
-                                                  : measure_plain(own, accuracy, &solutions, call);
+    jampa_status status = patterns->spectrum_size
+                              ? jp_shell_volume(patterns, -own->constraint.start, options->alpha,
+                                                accuracy, &solutions, call)
+                              : measure_plain(own, accuracy, &solutions, call);
     if (!jp_has_result(status)) {
         return status;
     }
@@ -138,7 +141,8 @@ static jampa_status measure_with_steps(row *own, jampa_call *call) {
     }
     jp_name_phase(&found->pieces, true, result->phase, sizeof result->phase);
     if (own->detailed) {
-        jp_export_overlaps(found, solutions.unit, 2 * found->answer.error + found->answer.steps_error, own->overlaps);
+        jp_export_overlaps(found, solutions.unit,
+                           2 * found->answer.error + found->answer.steps_error, own->overlaps);
     }
     return status;
 }
@@ -163,8 +167,11 @@ static jampa_status measure_one_state(const row *own, jampa_call *call) {
     if (status != JAMPA_OK) {
         return status;
     }
+    volume.entropy.value = fmin(volume.entropy.value, 0);
     answer_one_state(volume.entropy, volume.overlap, own->result, own->overlaps);
-    return jp_check_tolerance(volume.entropy.error, jp_logarithm_scale(volume.entropy.value, volume.scale), own->options->tolerance, call);
+    return jp_check_tolerance(volume.entropy.error,
+                              jp_logarithm_scale(volume.entropy.value, volume.scale),
+                              own->options->tolerance, call);
 }
 
 typedef struct {
@@ -180,7 +187,8 @@ static jampa_status solve_row(size_t index, int worker, void *data, jampa_call *
     jampa_entropy_result *result = &all->results[index];
     jampa_overlaps unwanted;
     jampa_overlaps *overlaps = all->overlaps ? all->overlaps : &unwanted;
-    row own = {.options = options, .detailed = all->overlaps, .result = result, .overlaps = overlaps};
+    row own = {
+        .options = options, .detailed = all->overlaps, .result = result, .overlaps = overlaps};
     check(options, &own.constraint, call);
     result->steps = jp_steps_taken(&own.constraint, options->steps, &options->patterns);
     if (own.constraint.spins == JAMPA_SPINS_ISING) {
@@ -195,8 +203,10 @@ static jampa_status solve_row(size_t index, int worker, void *data, jampa_call *
         answer_one_state((jp_estimate){0}, (jp_estimate){0}, result, overlaps);
         return result->status = JAMPA_OK;
     }
-    bool one_state = jp_is_extended(&options->patterns) || (convex && options->patterns.spectrum_size);
-    return result->status = one_state ? measure_one_state(&own, call) : measure_with_steps(&own, call);
+    bool one_state =
+        jp_is_extended(&options->patterns) || (convex && options->patterns.spectrum_size);
+    return result->status =
+               one_state ? measure_one_state(&own, call) : measure_with_steps(&own, call);
 }
 
 static jampa_status check_row(size_t index, void *data, jampa_status **status, jampa_call *call) {

@@ -15,10 +15,10 @@ typedef struct {
     /* The logarithm of the overlap that they imply, over the atom's own, in units that suit the
      * model. It is 0 at a solution, and positive where the potential falls. */
     double pull;
-    jp_stability last;             /* with x in the place of y */
-    double softness;               /* the potential's curvature in q, over the replicon */
-    double entropy, magnetisation; /* for spin glasses */
-    double force, stiffness;       /* for volumes: ⟨φ'²⟩ and −⟨φ''⟩ */
+    jp_stability last;              /* with x in the place of y */
+    double softness;                /* the potential's curvature in q, over the replicon */
+    double entropy, magnetisation;  /* for spin glasses */
+    double slope, force, stiffness; /* for volumes: ⟨φ'⟩, ⟨φ'²⟩ and −⟨φ''⟩ */
 } jp_gibbs_state;
 
 typedef struct jp_gibbs jp_gibbs;

@@ -32,7 +32,8 @@ static jp_terms terms(const jp_gibbs *gibbs, const jp_layers *layers, jp_gibbs_s
     const shells *all = gibbs->system;
     const jp_shell_room *own = all->room;
     jp_measure_shell(&all->shell, layers, all->room);
-    jp_room room = {own->level, own->size, own->spread, own->moments[2], own->moments[3], own->moments[4]};
+    jp_room room = {own->level,      own->size,       own->spread,
+                    own->moments[2], own->moments[3], own->moments[4]};
     return jp_volume_terms(&all->shell.perceptron, all->alpha, layers, &room, state);
 }
 
@@ -60,7 +61,8 @@ static jp_flat_shell bound_shell(void *data, double place) {
     all->gibbs.last_well = 0;
     jp_one_state one = jp_find_one_state(&problem, true);
     jp_steps steps = jp_one_state_steps(&all->gibbs, one.u);
-    return (jp_flat_shell){{.value = one.value}, jp_shell_slope(&problem, &steps, &all->shell, all->margin) > 0};
+    return (jp_flat_shell){{.value = one.value},
+                           jp_shell_slope(&problem, &steps, &all->shell, all->margin) > 0};
 }
 
 static jampa_status find_end(void *data, int steps, double tolerance, jp_estimate *end,
@@ -82,7 +84,8 @@ static jampa_status find_end(void *data, int steps, double tolerance, jp_estimat
 static bool try_shell(void *data, double place, jp_solved_shell *solved) {
     shells *all = data;
     jp_problem problem = enter_shell(all, place);
-    all->status = jp_find_solutions(&all->gibbs, all->accuracy, find_end, all, &all->tried, all->engine.call);
+    all->status =
+        jp_find_solutions(&all->gibbs, all->accuracy, find_end, all, &all->tried, all->engine.call);
     if (!jp_has_result(all->status)) {
         return false;
     }
@@ -99,7 +102,8 @@ static bool try_shell(void *data, double place, jp_solved_shell *solved) {
         .value = unsat ? -INFINITY : answer->value,
         .error = unsat ? fmax(all->alpha - answer->value, 0) : answer->error / 10,
         .rounding = 4 * DBL_EPSILON * answer->scale,
-        .slope = isinf(place) ? 0 : jp_shell_slope(&problem, &answer->steps, &all->shell, all->margin),
+        .slope =
+            isinf(place) ? 0 : jp_shell_slope(&problem, &answer->steps, &all->shell, all->margin),
         .slope_doubt = fabs(answer->bound - answer->value) * leverage + 1e-10 * answer->scale,
         .unit = answer->scale};
     return true;
@@ -140,14 +144,16 @@ static void take_own_overlaps(shells *all, double place_error) {
     jp_pieces_of(&asked, answer, 1, &found->pieces);
 }
 
-/* Half way from the mean eigenvalue to the greatest. The best shell starts at the mean, at α = 0. */
+/* Half way from the mean eigenvalue to the greatest. The best shell starts at the mean, at α = 0.
+ */
 static double top_place(const jp_spectrum *spectrum) {
     double sum = 0;
     for (size_t i = 0; i < spectrum->count; i++) {
         sum += fmax(spectrum->values[i] - spectrum->least, 0) / spectrum->least;
     }
     double mean = sum / (double)spectrum->count;
-    return log(fmin(1.5 * mean, (mean + (spectrum->greatest - spectrum->least) / spectrum->least) / 2));
+    return log(
+        fmin(1.5 * mean, (mean + (spectrum->greatest - spectrum->least) / spectrum->least) / 2));
 }
 
 static void search(shells *all, const jp_spectrum *spectrum) {
@@ -159,7 +165,8 @@ static void search(shells *all, const jp_spectrum *spectrum) {
     double top = top_place(spectrum);
     double room = all->margin * all->margin / (free_margin * free_margin) - 1;
     double last = room > 0 ? log(room) : fmin(jp_last_shell(spectrum, all->margin), top - 2);
-    jp_shell_peak peak = jp_search_shells(&(jp_shell_search){bound_shell, try_shell, all, top, last});
+    jp_shell_peak peak =
+        jp_search_shells(&(jp_shell_search){bound_shell, try_shell, all, top, last});
     if (jp_has_result(all->status) && !all->best->unsat) {
         jp_answer *answer = &all->best->equilibrium.answer;
         answer->error += fmax(peak.highest - answer->value, 0);

@@ -44,7 +44,8 @@ jampa_status jp_find_solutions(const jp_gibbs *gibbs, jp_accuracy accuracy, jp_e
     bool settled =
         jp_has_result(status) && found->single_state && steps->u[steps->layers - 1] < jammed_u;
     if (!settled && (jp_has_result(status) || status == JAMPA_FAILED)) {
-        status = find_if_unsat(gibbs->load, accuracy.steps, find_end, data, &solutions->unsat, call);
+        status =
+            find_if_unsat(gibbs->load, accuracy.steps, find_end, data, &solutions->unsat, call);
         if (status != JAMPA_OK || solutions->unsat) {
             return status;
         }

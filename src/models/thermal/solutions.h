@@ -1,4 +1,5 @@
-/* The equilibrium of a constraint problem's solutions, at a load that may be past their threshold. */
+/* The equilibrium of a constraint problem's solutions, at a load that may be past their threshold.
+ */
 #ifndef JP_SOLUTIONS_H
 #define JP_SOLUTIONS_H
 

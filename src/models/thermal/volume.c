@@ -34,7 +34,7 @@ static double wall_at(const jampa_set *set, size_t i) {
 }
 
 typedef struct {
-    double force, stiffness; /* φ'² and −φ'' */
+    double slope, force, stiffness; /* φ', φ'² and −φ'' */
     jp_field_means field;
 } wall_means;
 
@@ -66,6 +66,7 @@ static void add_field(wall_means *sum, double weight, const jampa_set *set, doub
     double fourth =
         m[4] / m[0] - 3 * second * second - mean * (4 * third + mean * (6 * second + mean * mean));
     double variance = width * width;
+    sum->slope += weight * (origin + mean) / width;
     sum->force += weight * (origin + mean) * (origin + mean) / variance;
     sum->stiffness += weight * (1 - second) / variance;
     jp_add_field(&sum->field, weight,
@@ -101,8 +102,8 @@ static void kernel_slopes(const jampa_kernel *kernel, double q, double rest, dou
 }
 
 /* The fields push q up by α ξ' ⟨φ'²⟩, and the sphere holds it back by its spread. */
-static jp_gibbs_state state_of(const jp_constraint *constraint, double alpha, double q, double rest, const jp_room *room,
-                               const wall_means *means) {
+static jp_gibbs_state state_of(const jp_constraint *constraint, double alpha, double q, double rest,
+                               const jp_room *room, const wall_means *means) {
     const jp_field_means *field = &means->field;
     double k[MOMENTS];
     kernel_slopes(constraint->kernel, q, rest, k);
@@ -110,17 +111,20 @@ static jp_gibbs_state state_of(const jp_constraint *constraint, double alpha, do
     double factor = alpha * square;
     double cube = k[1] * k[1] * k[1];
     double response = factor * (k[1] * k[1] * field->d2d2 + k[2] * means->force);
-    double restoring = 2 * (response * room->cube / (square * square) + factor * cube * field->d2d2d2);
+    double restoring =
+        2 * (response * room->cube / (square * square) + factor * cube * field->d2d2d2);
     double x = factor * (3 * k[1] * k[2] * field->d2d2 + cube * field->d3d3 + k[3] * means->force) /
                restoring;
     double bend = (3 * k[2] * k[2] + 4 * k[1] * k[3]) * field->d2d2 + k[4] * means->force +
                   6 * k[1] * k[1] * k[2] * jp_response_slope(field, x) +
                   cube * k[1] * jp_response_curvature(field, x);
-    double sphere_bend = 6 * (2 * room->cube * room->cube / square - room->fourth) / (square * square);
+    double sphere_bend =
+        6 * (2 * room->cube * room->cube / square - room->fourth) / (square * square);
     return (jp_gibbs_state){.pull = log(fmax(alpha * k[1] * means->force, DBL_MIN) / room->spread),
                             .last = {1 - response, x, restoring,
                                      (factor * bend - sphere_bend * x * x / square) / restoring},
                             .softness = 0.5 / square,
+                            .slope = means->slope,
                             .force = means->force,
                             .stiffness = means->stiffness};
 }
@@ -158,13 +162,14 @@ static jp_expr run_flow(const jp_constraint *constraint, const jp_layers *layers
     return phi;
 }
 
-jp_terms jp_volume_terms(const jp_constraint *constraint, double alpha, const jp_layers *layers, const jp_room *room,
-                         jp_gibbs_state *state) {
+jp_terms jp_volume_terms(const jp_constraint *constraint, double alpha, const jp_layers *layers,
+                         const jp_room *room, jp_gibbs_state *state) {
     wall_means means = {0};
     jp_expr phi = run_flow(constraint, layers, state ? &means : NULL);
     if (state) {
         int last = layers->count - 1;
-        *state = state_of(constraint, alpha, layers->q[last]->value, layers->width[last]->value, room, &means);
+        *state = state_of(constraint, alpha, layers->q[last]->value, layers->width[last]->value,
+                          room, &means);
     }
     jp_expr level = jp_add_scaled(room->level, alpha, phi);
     return (jp_terms){.functional = level,

@@ -20,8 +20,8 @@ typedef struct {
 } jp_room;
 
 /* The terms of such a measure within any room. */
-jp_terms jp_volume_terms(const jp_constraint *constraint, double alpha, const jp_layers *layers, const jp_room *room,
-                         jp_gibbs_state *state);
+jp_terms jp_volume_terms(const jp_constraint *constraint, double alpha, const jp_layers *layers,
+                         const jp_room *room, jp_gibbs_state *state);
 
 typedef struct {
     jp_estimate entropy, overlap;

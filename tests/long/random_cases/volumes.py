@@ -2,7 +2,7 @@
 
 import math
 
-from .theory import both
+from .theory import any_spectrum, both
 from .thermal import any_glass, beside, transitions_of
 from .trial import agree, ordered
 
@@ -25,10 +25,14 @@ def any_constraint(trial):
     )
 
 
+def near_end(trial, end):
+    return min(end, 1e20) * trial.pick(trial.between(0.01, 0.99), 1 - trial.sized(1e-6, 0.5))
+
+
 def volumes(trial):
     given = any_constraint(trial)
     end = trial.row("threshold", **given, ansatz="parisi", tolerance=1e-9)["alpha_c"]
-    alpha = end * trial.pick(trial.between(0.01, 0.99), 1 - trial.sized(1e-6, 0.5))
+    alpha = near_end(trial, end)
     points = list(transitions_of(trial, given).values()) if trial.chance(0.15) else []
     alpha = min(beside(trial, trial.pick(*points)), end * (1 - 1e-6)) if points else alpha
     row = trial.row("entropy", **given, alpha=alpha)
@@ -40,6 +44,59 @@ def volumes(trial):
     ordered(row["entropy"], few["entropy"], both(few, row))
     if trial.chance(0.1):
         assert trial.row("entropy", **given, alpha=end * (1 + 1e-6))["entropy"] == -math.inf
+
+
+def check_volume(trial, given, alpha):
+    """Against a tighter run, and against the mean volume of the best fixed direction."""
+    row = trial.row("entropy", **given, alpha=alpha)
+    tight = trial.row("entropy", **given, alpha=alpha, tolerance=1e-10)
+    assert -math.inf < row["entropy"] <= 0
+    agree(row["entropy"], tight["entropy"], both(row, tight))
+    agree(row["overlap"], tight["overlap"], both(row, tight, key="overlap_error"))
+    annealed = trial.row("psat", **given, alpha=alpha, steps=0)["lower_bound"]
+    ordered(row["entropy"], annealed, row["error"], 1e-12)
+    return row
+
+
+def ball_volumes(trial):
+    margin = trial.pick(trial.between(-8, 30), trial.between(-8, 0), trial.between(-2, 2), 0)
+    dimension = trial.pick(trial.whole(1, 20), trial.sized(1, 1e6))
+    radius = trial.pick(trial.sized(1e-8, 1e4), trial.sized(0.1, 3))
+    ball = trial.pick([dimension, radius], [dimension, radius], [1, 1])
+    given = {"margin": margin, "ball": ball}
+    end = trial.row("threshold", **given, ansatz="parisi")
+    alpha = near_end(trial, end["alpha_c"]) * trial.pick(1, 1, 1, trial.sized(1e-30, 1))
+    row = check_volume(trial, given, alpha)
+    assert (row["steps"], row["method"]) == (end["steps"], end["method"])
+    if ball == [1, 1]:  # two independent points
+        twin = trial.row("entropy", margin=margin / math.sqrt(2), alpha=2 * alpha, steps=0)
+        agree(row["entropy"], twin["entropy"], both(row, twin))
+        agree(row["overlap"], twin["overlap"], both(row, twin, key="overlap_error"))
+    else:
+        point = trial.row("entropy", margin=margin, alpha=alpha, steps=0)
+        ordered(row["entropy"], point["entropy"], both(row, point))
+    assert trial.row("entropy", **given, alpha=end["alpha_c"] * (1 + 1e-9))["phase"] == "unsat"
+
+
+def coloured_volumes(trial):
+    spectrum, unit = any_spectrum(trial), 2.0 ** trial.rng.integers(-100, 100)
+    margin = trial.pick(trial.between(-9, 3), trial.between(-2, 0), -trial.sized(1e-3, 1), 0)
+    margin *= math.sqrt(trial.pick(max(spectrum), min(spectrum), min(spectrum)))
+    spectrum += [0.0] * trial.pick(0, 0, 0, 3)
+    given = {"margin": margin, "spectrum": spectrum}
+    end = trial.row("threshold", **given, ansatz="parisi", tolerance=1e-9)
+    alpha = near_end(trial, end["alpha_c"])
+    alpha = trial.sized(1e-3, 1e20) if end["alpha_c"] > 1e20 else alpha
+    row = check_volume(trial, given, alpha)
+    assert row["steps"] == end["steps"]
+    twin = {"margin": margin * unit, "spectrum": [c * unit**2 for c in spectrum[::-1]] * 17}
+    other = trial.row("entropy", **twin, alpha=alpha, steps=trial.pick("full", 0, 1, 2))
+    ordered(row["entropy"], other["entropy"], both(row, other))
+    if other["steps"] == row["steps"] or row["phase"] in ("rs", f"{other['steps']}rsb"):
+        agree(row["entropy"], other["entropy"], both(row, other))
+        agree(row["overlap"], other["overlap"], both(row, other, key="overlap_error"))
+    if trial.chance(0.3) and end["alpha_c"] < 9e19:
+        assert trial.row("entropy", **given, alpha=end["alpha_c"] * (1 + 1e-6))["phase"] == "unsat"
 
 
 def algorithms(trial):
@@ -71,6 +128,8 @@ def cavities(trial):
 
 KINDS = {
     volumes: 3,
+    ball_volumes: 1,
+    coloured_volumes: 1,
     algorithms: 2,
     cavities: 0.5,
 }
