@@ -269,16 +269,30 @@ static void try_pinning(const jp_problem *problem, double precision, jp_solution
     }
 }
 
+static void walk_again(const jp_problem *problem, double precision, jp_solution *moved,
+                       jp_solution *solution) {
+    walk(problem, precision, false, moved);
+    *solution = moved->value < solution->value + precision * solution->scale ? *moved : *solution;
+}
+
 void jp_descend(const jp_problem *problem, double precision, jp_solution *solution) {
+    const jp_model *model = &problem->model;
     walk(problem, precision, false, solution);
     try_pinning(problem, precision, solution);
-    if (!problem->model.clock_only || !isfinite(solution->value)) {
+    if (!isfinite(solution->value)) {
         return;
     }
-    jp_solution freed = *solution;
-    if (jp_free_stranded_atom(problem, &freed.steps)) {
-        walk(problem, precision, false, &freed);
-        *solution = freed.value < solution->value + precision * solution->scale ? freed : *solution;
+    if (model->place_last && solution->blur > JP_SHORT_MOVE) {
+        jp_solution moved = *solution;
+        if (model->place_last(problem, &moved.steps) > JP_SHORT_MOVE) {
+            walk_again(problem, precision, &moved, solution);
+        }
+    }
+    if (model->clock_only) {
+        jp_solution moved = *solution;
+        if (jp_free_stranded_atom(problem, &moved.steps)) {
+            walk_again(problem, precision, &moved, solution);
+        }
     }
 }
 

@@ -24,10 +24,15 @@ typedef struct {
     double scale; /* the size of its terms, for a functional that may have either sign; or 0 */
 } jp_terms;
 
+struct jp_problem;
+
 typedef struct {
     jp_terms (*terms)(const void *data, const jp_layers *layers);
     /* The variance that the flow has gathered by q, where that is not q itself; or null. */
     double (*clock)(const void *data, double q);
+    /* Null, or moves the last of capped steps to where its own condition holds, and returns how far
+     * that is in u. The value hardly feels an atom that is light, or very near q = 1. */
+    double (*place_last)(const struct jp_problem *problem, jp_steps *steps);
     const void *data;
     double spare; /* a start for the model's spare number, or 0 if it has none */
     /* Steps crowd towards q = 1 without end, and the last has y ~ (its variance)^−crowding; or 0.
@@ -67,7 +72,7 @@ bool jp_engine_grow(jp_engine *engine);
 /* False from the moment that the call is cancelled. */
 bool jp_engine_carry_on(jp_engine *engine);
 
-typedef struct {
+typedef struct jp_problem {
     jp_engine *engine;
     jp_model model;
     double load; /* θ for a rate; NaN for the threshold */

@@ -8,11 +8,12 @@
 
 enum { FORGOTTEN = -2, FEW_ATOMS = 7, FEW_POINTS = 5 };
 
-double jp_band_fineness(int atoms, bool meets_cap) {
+/* The variable of the series, about 1/atoms. */
+static double fineness(int atoms, bool meets_cap) {
     return 1 / (atoms + (meets_cap ? JP_SIZE_SHIFT_AT_CAP : JP_SIZE_SHIFT));
 }
 
-void jp_history_extend(jp_history *history, int added, double gain) {
+void jp_history_extend(jp_history *history, int rung, int added, double gain) {
     if (added <= 0) {
         history->atoms = FORGOTTEN;
         return;
@@ -21,12 +22,13 @@ void jp_history_extend(jp_history *history, int added, double gain) {
         size_t kept = (size_t)--history->points * sizeof(double);
         memmove(history->x, history->x + 1, kept);
         memmove(history->gain, history->gain + 1, kept);
+        memmove(history->rung, history->rung + 1, (size_t)history->points * sizeof(int));
     }
     history->size += added;
     history->atoms += added;
-    history->x[history->points] = jp_band_fineness(history->size, history->meets_cap);
+    history->x[history->points] = fineness(history->size, history->meets_cap);
     history->gain[history->points] = history->gain[history->points - 1] + gain;
-    history->points++;
+    history->rung[history->points++] = rung;
 }
 
 void jp_histories_disturb(jp_histories *histories, double gain) {
@@ -61,10 +63,8 @@ static jp_estimate rest_of(const jp_history *history, jp_band band, bool crowded
 /* A band keeps its history if it has gained or lost at most an atom at its edge. But if that came
  * with a gain that the history has not seen, what it has left would be counted twice. */
 static jp_history recall(jp_histories *known, double from, double to, int atoms, bool meets_cap) {
-    jp_history found = {.size = atoms,
-                        .points = 1,
-                        .x = {jp_band_fineness(atoms, meets_cap)},
-                        .meets_cap = meets_cap};
+    jp_history found = {
+        .size = atoms, .points = 1, .x = {fineness(atoms, meets_cap)}, .meets_cap = meets_cap};
     for (int b = 0; b < known->count; b++) {
         jp_history *old = &known->band[b];
         if (old->from <= to && from <= old->to &&

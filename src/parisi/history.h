@@ -13,6 +13,7 @@ typedef struct {
     int size; /* its atoms when first seen, plus all added since */
     int points;
     double x[JP_HISTORY_POINTS], gain[JP_HISTORY_POINTS];
+    int rung[JP_HISTORY_POINTS]; /* that each refinement led to, from the one just below it */
     jp_estimate rest;
     double elsewhere; /* what the last change gained, if that was not its own refinement */
     bool stuck;
@@ -24,11 +25,8 @@ typedef struct {
     jp_history band[JP_MOST_BANDS];
 } jp_histories;
 
-/* The variable of the series, about 1/atoms. */
-double jp_band_fineness(int atoms, bool meets_cap);
-
 /* Notes a refinement. One that added no atoms changed the band's shape, and ends its history. */
-void jp_history_extend(jp_history *history, int added, double gain);
+void jp_history_extend(jp_history *history, int rung, int added, double gain);
 
 /* Notes a gain made elsewhere. It ends the history of any band with less than that left. */
 void jp_histories_disturb(jp_histories *histories, double gain);

@@ -76,6 +76,10 @@ static bool reach_warm_rung(jp_ladder *ladder, const jp_rung *rung) {
     return reached;
 }
 
+static double precision_at(double depth) {
+    return fmax(3 * exp(-depth), 2 * DBL_EPSILON);
+}
+
 bool jp_ladder_start(jp_ladder *ladder, jp_problem problem, const jp_steps *start,
                      const jp_ladder *warm, double tolerance) {
     ladder->problem = problem;
@@ -83,7 +87,7 @@ bool jp_ladder_start(jp_ladder *ladder, jp_problem problem, const jp_steps *star
         problem.model.closed_form
             ? JP_FINEST_DEPTH
             : fmin(fmax(JP_DEPTH_MARGIN - log(tolerance), JP_COARSEST_DEPTH), JP_FINEST_DEPTH);
-    ladder->precision = fmax(3 * exp(-ladder->problem.depth), 2 * DBL_EPSILON);
+    ladder->precision = precision_at(ladder->problem.depth);
     ladder->rungs = ladder->histories.count = 0;
     jp_solution *first = &ladder->rung[0].solution;
     int banded = 0;
@@ -194,6 +198,28 @@ static bool foresee_survey(const jp_ladder *ladder, int added, jp_survey *survey
     return !opens_gap;
 }
 
+/* Where the density is low, a band's third atom can gain a hundred times less than its dip
+ * promises, and so less than quadrature shows. */
+static bool refine_at_more_depth(jp_ladder *ladder, jp_band band, int added) {
+    jp_rung *top = &ladder->rung[ladder->rungs - 1];
+    jp_problem deeper = ladder->problem;
+    deeper.depth = fmin(deeper.depth + JP_DEPTH_MARGIN, JP_FINEST_DEPTH);
+    double precision = precision_at(deeper.depth);
+    if (band.count > 2 || deeper.depth == ladder->problem.depth) {
+        return false;
+    }
+    jp_solution parent = top->solution;
+    jp_descend_further(&deeper, precision, &parent);
+    if (!is_like(&parent.steps, &top->solution.steps) ||
+        !jp_refine_band(&deeper, &parent, band, added, precision, &top[1].solution)) {
+        return false;
+    }
+    top->solution = parent;
+    ladder->problem = deeper;
+    ladder->precision = precision;
+    return true;
+}
+
 static bool refine_band(jp_ladder *ladder, int b, int most_layers) {
     const jp_solution *top = jp_ladder_top(ladder);
     jp_solution *next = &ladder->rung[ladder->rungs].solution;
@@ -209,7 +235,8 @@ static bool refine_band(jp_ladder *ladder, int b, int most_layers) {
     const jp_survey *expected = NULL;
     if (follow_warm_start(ladder, band, added)) {
         expected = &ladder->warm->survey;
-    } else if (jp_refine_band(&ladder->problem, top, band, added, ladder->precision, next)) {
+    } else if (jp_refine_band(&ladder->problem, top, band, added, ladder->precision, next) ||
+               refine_at_more_depth(ladder, band, added)) {
         ladder->warm = NULL;
         expected = foresee_survey(ladder, added, &foreseen) ? &foreseen : NULL;
     } else {
@@ -219,7 +246,8 @@ static bool refine_band(jp_ladder *ladder, int b, int most_layers) {
     for (int other = 0; other < ladder->histories.count; other++) {
         ladder->histories.band[other].elsewhere = other == b ? 0 : top->value - next->value;
     }
-    jp_history_extend(history, jp_steps_atoms(&next->steps) - jp_steps_atoms(&top->steps),
+    jp_history_extend(history, ladder->rungs,
+                      jp_steps_atoms(&next->steps) - jp_steps_atoms(&top->steps),
                       top->value - next->value);
     add_rung(ladder, expected);
     return true;

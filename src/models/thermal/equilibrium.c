@@ -95,7 +95,6 @@ static verdict try_to_break(const quest *own, jp_new_atom *atom) {
     return splits && !banded ? SPLITS : HOLDS;
 }
 
-/* The gain is a low power of the distance from the transition, which bounds its derivatives. */
 static void take_faint_atom(quest *own, const jp_new_atom *atom, verdict kind) {
     const double steepness = 50;
     jp_answer *answer = &own->found->answer;
@@ -111,11 +110,7 @@ static void take_faint_atom(quest *own, const jp_new_atom *atom, verdict kind) {
         double second_order = 10 * sqrt(atom->distance) / fabs(1 - parent.state.last.breakpoint);
         jp_doubt_by(observables, fmin(second_order, 3), &parent);
     }
-    double slope = steepness * atom->gain / atom->distance;
-    double magnetisation = parent.of[JP_MAGNETISATION].value;
-    observables->of[JP_ENTROPY].error += slope * jp_gibbs_of(&own->problem)->load;
-    observables->of[JP_MAGNETISATION].error +=
-        magnetisation > 0 ? fmin(slope / magnetisation, magnetisation) : 0;
+    jp_doubt_by_gain(observables, jp_gibbs_of(&own->problem)->load, atom->gain, atom->distance);
     answer->structure.flat[answer->steps.layers - 1] =
         kind == NEW_STATE || !(parent.state.last.density > 0);
     own->found->faint = true;
@@ -130,7 +125,7 @@ static void inspect(const jp_ladder *ladder, void *data) {
     own->extrapolated = jp_ladder_survey(ladder)->bands > 0;
     own->banded = ends_in_band(jp_ladder_survey(ladder), &jp_ladder_top(ladder)->steps);
     if (own->extrapolated) {
-        own->found->observables = jp_observe_limit(ladder, &own->found->observables);
+        own->found->observables = jp_observe_limit(ladder);
     }
     if (own->accuracy.inspect) {
         own->accuracy.inspect(ladder, own->accuracy.inspected);
@@ -186,12 +181,10 @@ static jampa_status descend_from(quest *own, const jp_new_atom *atom, double tol
                             .inspect = inspect,
                             .inspected = own,
                             .detailed = own->accuracy.detailed};
-    jp_observables before = found->observables;
     jampa_status status = jp_solve_on(own->problem.engine, &question, &found->answer);
     /* Right at a threshold the finest steps may be too thin to integrate. Fewer still give a value,
      * with its error. */
     while (status == JAMPA_FAILED && full && (question.tolerance *= 30) < roughest_tolerance) {
-        found->observables = before;
         status = jp_solve_on(own->problem.engine, &question, &found->answer);
     }
     if (jp_has_result(status) && !own->extrapolated) {

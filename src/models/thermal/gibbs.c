@@ -41,9 +41,38 @@ static double variance_by(const void *data, double q) {
     return gibbs->clock(gibbs->system, q);
 }
 
+/* By the secant method. Were the atom weightless, the pull would fall at the rate replicon/q. */
+static double place_last(const jp_problem *problem, jp_steps *steps) {
+    enum { MOST_MOVES = 8 };
+    int last = steps->layers - 1;
+    jp_evaluation at;
+    jp_gibbs_state state = jp_gibbs_observe(problem, steps, &at);
+    if (last == 0 || !(state.last.replicon > 0)) {
+        return 0;
+    }
+    double start = steps->u[last];
+    double pull = state.pull;
+    double slope = state.last.replicon / jp_steps_q(steps, last);
+    jp_steps trial = *steps;
+    for (int n = 0; n < MOST_MOVES && fabs(pull) > 8 * DBL_EPSILON && slope > 0; n++) {
+        double u = steps->u[last];
+        trial.u[last] = fmin(fmax(u + pull / slope, (u + steps->u[last - 1]) / 2), JP_FROZEN_U);
+        double next = jp_gibbs_observe(problem, &trial, &at).pull;
+        slope = (pull - next) / (trial.u[last] - u);
+        if (fabs(next) < fabs(pull)) {
+            steps->u[last] = trial.u[last];
+            pull = next;
+        } else if (n > 0) {
+            break;
+        }
+    }
+    return fabs(steps->u[last] - start);
+}
+
 jp_model jp_gibbs_model(const jp_gibbs *gibbs) {
     jp_model model = gibbs->traits;
     model.terms = terms;
+    model.place_last = place_last;
     model.clock = gibbs->clock ? variance_by : NULL;
     model.data = gibbs;
     return model;

@@ -52,92 +52,75 @@ static jp_steps polish(const jp_problem *problem, const jp_steps *steps, double 
 
 jp_observables jp_observe_minimum(const jp_problem *problem, jp_steps *steps) {
     *steps = polish(problem, steps, 1);
+    problem->model.place_last(problem, steps);
     jp_observables before = jp_observe(problem, steps);
     *steps = polish(problem, steps, 1);
+    problem->model.place_last(problem, steps);
     jp_observables found = jp_observe(problem, steps);
     jp_doubt_by(&found, 4, &before);
     return found;
 }
 
-enum { MOST_POINTS = 5 };
+/* How far beyond the last atom the replicon is back at 0, if that would split. */
+static double distance_to_edge(const jp_observables *found) {
+    const jp_stability *last = &found->state.last;
+    return last->replicon < 0 && last->breakpoint < 1
+               ? fmin(-last->replicon / (last->restoring * (1 - last->breakpoint)),
+                      1 - found->of[JP_OVERLAP].value)
+               : 0;
+}
 
-/* A band's part of each observable against its size, from the top rung downwards. */
+/* A ladder's rungs, each observed at most once. */
 typedef struct {
-    int points, atoms;
-    bool meets_cap;
-    double x[MOST_POINTS], part[JP_OBSERVABLES][MOST_POINTS];
-} series;
+    const jp_ladder *ladder;
+    bool ends_in_band;
+    bool known[JP_MOST_RUNGS];
+    jp_observables at[JP_MOST_RUNGS];
+} rungs;
 
-static void extend(series *band, int removed, const jp_observables *fine,
-                   const jp_observables *coarse) {
-
-    int at = MOST_POINTS - ++band->points;
-    band->atoms -= removed;
-    band->x[at] = jp_band_fineness(band->atoms, band->meets_cap);
-    for (int n = 0; n < JP_OBSERVABLES; n++) {
-        band->part[n][at] =
-            removed ? band->part[n][at + 1] + coarse->of[n].value - fine->of[n].value : 0;
-    }
-}
-
-/* The band that this rung refined, or −1 if it changed the solution's shape. */
-static int refined_band(const jp_rung *rung) {
-    int grown = -1;
-    for (int b = 0; b < rung->survey.bands && rung[-1].survey.bands == rung->survey.bands; b++) {
-        if (rung->survey.band[b].count > rung[-1].survey.band[b].count) {
-            grown = b;
+static const jp_observables *observe_rung(rungs *all, int r) {
+    const jp_ladder *ladder = all->ladder;
+    const jp_solution *solution = &ladder->rung[r].solution;
+    jp_observables *found = &all->at[r];
+    if (!all->known[r]) {
+        /* The magnetisation feels a first atom near 0 long before the value does. */
+        bool weak_field = ladder->problem.model.has_field && solution->steps.u[1] < weak_field_u;
+        jp_problem problem =
+            weak_field ? jp_gibbs_problem(jp_gibbs_of(&ladder->problem), ladder->problem.engine)
+                       : ladder->problem;
+        jp_steps steps = polish(&problem, &solution->steps, solution->blur);
+        if (!all->ends_in_band) {
+            problem.model.place_last(&problem, &steps);
         }
-    }
-    return grown;
-}
-
-/* To where the replicon is back at 0, if the last atom would split. */
-static void move_to_edge(jp_observables *found) {
-    const jp_gibbs_state *state = &found->state;
-    if (state->last.replicon < 0 && state->last.breakpoint < 1) {
-        jp_estimate *overlap = &found->of[JP_OVERLAP];
-        double rise =
-            -state->last.replicon / (state->last.restoring * (1 - state->last.breakpoint));
-        overlap->value += fmin(rise, 1 - overlap->value);
-    }
-}
-
-static bool meets_cap(const jp_rung *rung, int b) {
-    return jp_is_cap(&rung->solution.steps,
-                     rung->survey.band[b].first + rung->survey.band[b].count - 1);
-}
-
-static jp_observables observe_rung(const jp_ladder *ladder, const jp_rung *rung) {
-    const jp_rung *top = &ladder->rung[ladder->rungs - 1];
-    const jp_solution *solution = &rung->solution;
-    /* The magnetisation feels a first atom near 0 long before the value does. */
-    bool weak_field = ladder->problem.model.has_field && solution->steps.u[1] < weak_field_u;
-    jp_problem problem =
-        weak_field ? jp_gibbs_problem(jp_gibbs_of(&ladder->problem), ladder->problem.engine)
-                   : ladder->problem;
-    jp_steps steps = polish(&problem, &solution->steps, solution->blur);
-    jp_observables found = jp_observe(&problem, &steps);
-    if (meets_cap(top, top->survey.bands - 1)) {
-        move_to_edge(&found);
+        *found = jp_observe(&problem, &steps);
+        found->of[JP_OVERLAP].value += all->ends_in_band ? distance_to_edge(found) : 0;
+        all->known[r] = true;
     }
     return found;
 }
 
-static void add_rest(jp_observables *limit, const series *band) {
+/* Bands hardly affect one another, so each one's own refinements say what it has left to add. */
+static void add_rest(rungs *all, const jp_history *band, jp_observables *limit) {
+    enum { MOST_POINTS = 5 };
     const double unevenness = 3;
-    int first = MOST_POINTS - band->points;
+    int points = band->points < MOST_POINTS ? band->points : MOST_POINTS;
+    const double *x = band->x + band->points - points;
+    const int *rung = band->rung + band->points - points;
     for (int n = 0; n < JP_OBSERVABLES; n++) {
+        double part[MOST_POINTS] = {0};
+        for (int i = points - 1; i > 0; i--) {
+            part[i - 1] = part[i] + observe_rung(all, rung[i] - 1)->of[n].value -
+                          observe_rung(all, rung[i])->of[n].value;
+        }
         bool slow = n == JP_OVERLAP && band->meets_cap &&
                     limit->state.last.replicon < -JP_RESOLVED_REPLICON;
         double power = slow ? 2 : 4;
-        jp_estimate rest =
-            jp_richardson(band->points, band->x + first, band->part[n] + first, power);
+        jp_estimate rest = jp_richardson(points, x, part, power);
         rest.error *= unevenness;
         /* Noise can wreck a fit through close points, but not the leading term through the outer
          * two. */
-        double leading =
-            band->part[n][first] / (1 - pow(band->x[first] / band->x[MOST_POINTS - 1], power));
-        rest = band->points > 3 && rest.error > 20 * fabs(leading)
+        double leading = part[0] / (1 - pow(x[0] / x[points - 1], power));
+        rest = points > 3 && rest.error > 20 * fabs(leading)
                    ? (jp_estimate){leading, 20 * fabs(leading)}
                    : rest;
         limit->of[n].value += rest.value;
@@ -145,48 +128,38 @@ static void add_rest(jp_observables *limit, const series *band) {
     }
 }
 
-jp_observables jp_observe_limit(const jp_ladder *ladder, const jp_observables *before) {
-    const jp_rung *rung = &ladder->rung[ladder->rungs - 1];
-    int bands = rung->survey.bands;
-    jp_observables limit = observe_rung(ladder, rung);
-    series all[JP_MOST_BANDS];
-    for (int b = 0; b < bands; b++) {
-        all[b] = (series){.atoms = rung->survey.band[b].count, .meets_cap = meets_cap(rung, b)};
-        extend(&all[b], 0, NULL, NULL);
+void jp_doubt_by_gain(jp_observables *own, double load, double gain, double distance) {
+    const double steepness = 50;
+    double slope = steepness * gain / distance;
+    double magnetisation = own->of[JP_MAGNETISATION].value;
+    own->of[JP_ENTROPY].error += slope * load;
+    own->of[JP_MAGNETISATION].error +=
+        magnetisation > 0 ? fmin(slope / magnetisation, magnetisation) : 0;
+}
+
+/* A band grows from its birth in proportion to the distance from it. */
+static void doubt_unrefined(const jp_ladder *ladder, int b, jp_observables *limit) {
+    const jp_history *band = &ladder->histories.band[b];
+    double width = fmin(band->to - band->from, 1);
+    double gain = band->rest.value;
+    jp_doubt_by_gain(limit, jp_gibbs_of(&ladder->problem)->load, gain, width);
+    jp_estimate *overlap = &limit->of[JP_OVERLAP];
+    overlap->error += 50 * gain / width;
+    if (band->meets_cap) {
+        double second_order = 5 * width / fabs(1 - limit->state.last.breakpoint);
+        overlap->error += fmin(second_order, 2) * fabs(overlap->value + expm1(-band->to));
     }
-    jp_observables fine = limit;
-    for (; rung > ladder->rung; rung--) {
-        int b = refined_band(rung);
-        int removed =
-            jp_steps_atoms(&rung->solution.steps) - jp_steps_atoms(&rung[-1].solution.steps);
-        if (b < 0 || removed < 1 || all[b].atoms - removed < 2 || all[b].points == MOST_POINTS) {
-            break;
-        }
-        jp_observables coarse = observe_rung(ladder, rung - 1);
-        extend(&all[b], removed, &fine, &coarse);
-        fine = coarse;
-    }
-    bool unrefined = false;
-    for (int b = 0; b < bands; b++) {
-        unrefined = unrefined || all[b].points < 2;
-        if (all[b].points > 1) {
-            add_rest(&limit, &all[b]);
-        }
-    }
-    if (unrefined) {
-        /* What is left of a band is less than what its last atom did. */
-        jp_observables coarse = *before;
-        move_to_edge(&coarse);
-        coarse = rung > ladder->rung ? observe_rung(ladder, rung - 1) : coarse;
-        fine.of[JP_ENTROPY].error = fine.of[JP_MAGNETISATION].error = fine.of[JP_OVERLAP].error = 0;
-        jp_doubt_by(&fine, 2, &coarse);
-        /* But that atom may have done far more than make the band. What is left to gain is at least
-         * quadratic in the distance from a transition, which bounds its slope. */
-        const double steepness = 10;
-        fine.of[JP_ENTROPY].error =
-            fmin(fine.of[JP_ENTROPY].error, steepness * sqrt(ladder->limit.error));
-        for (int n = 0; n < JP_OBSERVABLES; n++) {
-            limit.of[n].error += fine.of[n].error;
+}
+
+jp_observables jp_observe_limit(const jp_ladder *ladder) {
+    const jp_histories *bands = &ladder->histories;
+    rungs all = {.ladder = ladder, .ends_in_band = bands->band[bands->count - 1].meets_cap};
+    jp_observables limit = *observe_rung(&all, ladder->rungs - 1);
+    for (int b = 0; b < bands->count; b++) {
+        if (bands->band[b].points > 1) {
+            add_rest(&all, &bands->band[b], &limit);
+        } else {
+            doubt_unrefined(ladder, b, &limit);
         }
     }
     return limit;
