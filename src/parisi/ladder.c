@@ -153,6 +153,7 @@ static bool fill_a_pocket(jp_ladder *ladder, double least_promise) {
         if (next->value < top->solution.value + jp_ladder_noise(ladder) &&
             is_shallow(ladder, pocket->promise)) {
             ladder->limit.error -= JP_POCKET_DOUBT * pocket->promise;
+            top->survey.too_shallow += pocket->promise;
             pocket->promise = 0;
         }
     }
@@ -273,6 +274,20 @@ static bool refine_a_band(jp_ladder *ladder, bool by_error, double least, int mo
     return false;
 }
 
+/* What is measured under a cap feels a band long before the value does, and only a refinement says
+ * how much. */
+static bool refine_an_untried_band(jp_ladder *ladder) {
+    for (int b = 0; b < ladder->histories.count && has_room(ladder, JP_MOST_ATOMS); b++) {
+        const jp_history *history = &ladder->histories.band[b];
+        if (history->points == 1 && !history->stuck &&
+            history->rest.value > JP_SLIGHTEST_BAND * jp_ladder_top(ladder)->scale &&
+            refine_band(ladder, b, JP_MOST_ATOMS)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool spread_last_lambda(jp_ladder *ladder) {
     const jp_model *model = &ladder->problem.model;
     const jp_solution *top = jp_ladder_top(ladder);
@@ -319,6 +334,7 @@ static bool drop_faint_atom(jp_ladder *ladder) {
 }
 
 void jp_ladder_climb(jp_ladder *ladder, double tolerance, bool final) {
+    int tries = final && jp_ladder_top(ladder)->steps.capped ? JP_MOST_UNTRIED_BANDS : 0;
     while (true) {
         double allowed = tolerance * jp_ladder_top(ladder)->scale;
         double slight = fmax(JP_SLIGHT_SHARE * allowed, jp_ladder_noise(ladder) / 2);
@@ -329,6 +345,10 @@ void jp_ladder_climb(jp_ladder *ladder, double tolerance, bool final) {
         }
         if (too_rough &&
             (refine_a_band(ladder, true, slight, JP_MOST_ATOMS) || drop_faint_atom(ladder))) {
+            continue;
+        }
+        if (tries > 0 && refine_an_untried_band(ladder)) {
+            tries--;
             continue;
         }
         if (final && spread_last_lambda(ladder)) {

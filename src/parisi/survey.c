@@ -142,7 +142,7 @@ void jp_survey_steps(const jp_problem *problem, const jp_solution *solution, dou
     dips found;
     found.count = survey->bands = survey->pockets = 0;
     memset(survey->flat, 0, sizeof survey->flat);
-    survey->ignored = survey->at_zero.promise = 0;
+    survey->ignored = survey->too_shallow = survey->at_zero.promise = 0;
     for (int first = 0, count; first < steps->layers; first += count) {
         count = jp_probe_layers(problem, steps, first, closely, probes);
         if (count == 0) {

@@ -132,6 +132,10 @@ enum {
 #define JP_SHALLOW_DIP 1e3
 /* A band or pocket with this share of the allowed error is not worth refining. */
 #define JP_SLIGHT_SHARE 0.025
+/* Under a cap, a band that has this share of the value left to gain is refined once at least. A
+ * refinement can make a new band, so their number is limited. */
+#define JP_SLIGHTEST_BAND 1e-13
+#define JP_MOST_UNTRIED_BANDS 4
 /* Where the best s is 0 and the minimum is flat, the descent can stop at up to this. */
 #define JP_FAINT_S 1e-3
 /* Relatively nearer the threshold than this, rounding decides a rate's sign. */

@@ -111,7 +111,8 @@ void jp_fill_well(const jp_problem *problem, const jp_steps *steps, jp_well well
 /* The halves keep ∫ y as it was, and the upper one goes to where the replicon is back at 0. */
 void jp_split_atom(const jp_problem *problem, const jp_steps *steps, const jp_gibbs_state *state,
                    jp_new_atom *atom) {
-    const double least_share = 0.02;
+    /* Where the breakpoint passes 1, the upper half weighs about the root of the replicon. */
+    double least_share = fmin(0.02, sqrt(-state->last.replicon));
     int j = steps->layers - 1;
     double cap = steps->y[j];
     double jump = jp_steps_jump(steps, j);

@@ -66,6 +66,13 @@ static bool ends_in_band(const jp_survey *survey, const jp_steps *steps) {
     return band && band->first + band->count == steps->layers;
 }
 
+/* A survey cannot tell a gap at a band's end from a step, until the steps are narrower than it. */
+static bool hides_last_gap(const jp_equilibrium *found) {
+    const jp_stability *last = &found->observables.state.last;
+    return ends_in_band(&found->answer.structure, &found->answer.steps) &&
+           fabs(last->replicon) < JP_RESOLVED_REPLICON && !(last->density > 0);
+}
+
 typedef enum { HOLDS, NEW_STATE, SPLITS } verdict;
 
 static verdict try_to_break(const quest *own, jp_new_atom *atom) {
@@ -95,29 +102,33 @@ static verdict try_to_break(const quest *own, jp_new_atom *atom) {
     return splits && !banded ? SPLITS : HOLDS;
 }
 
-static void take_faint_atom(quest *own, const jp_new_atom *atom, verdict kind) {
-    const double steepness = 50;
+/* Newton's method needs no gain that shows, only the gradient. */
+static void take_light_state(quest *own, const jp_new_atom *atom) {
+    jp_answer *answer = &own->found->answer;
+    answer->structure.flat[answer->steps.layers - 1] = true;
+    answer->steps = atom->steps;
+    own->found->observables = jp_observe_minimum(&own->problem, &answer->steps);
+    int last = answer->steps.layers - 1;
+    double growth = jp_steps_jump(&answer->steps, last) / jp_steps_jump(&atom->steps, last);
+    answer->value -= growth * atom->gain;
+    answer->error += growth * atom->gain;
+    answer->steps_error += growth * atom->distance;
+}
+
+static void take_faint_split(quest *own, const jp_new_atom *atom) {
     jp_answer *answer = &own->found->answer;
     jp_observables *observables = &own->found->observables;
     jp_observables parent = *observables;
-    double place = exp(-atom->steps.u[atom->steps.layers - 1]);
-    if (kind == NEW_STATE) {
-        *observables = jp_observe(&own->problem, &atom->steps);
-        observables->of[JP_OVERLAP].error += steepness * atom->distance * place;
-    } else {
-        observables->of[JP_OVERLAP].value +=
-            exp(-answer->steps.u[answer->steps.layers - 1]) - place;
-        double second_order = 10 * sqrt(atom->distance) / fabs(1 - parent.state.last.breakpoint);
-        jp_doubt_by(observables, fmin(second_order, 3), &parent);
-    }
+    observables->of[JP_OVERLAP].value += exp(-answer->steps.u[answer->steps.layers - 1]) -
+                                         exp(-atom->steps.u[atom->steps.layers - 1]);
+    double second_order = 10 * sqrt(atom->distance) / fabs(1 - parent.state.last.breakpoint);
+    jp_doubt_by(observables, fmin(second_order, 3), &parent);
     jp_doubt_by_gain(observables, jp_gibbs_of(&own->problem)->load, atom->gain, atom->distance);
-    answer->structure.flat[answer->steps.layers - 1] =
-        kind == NEW_STATE || !(parent.state.last.density > 0);
-    own->found->faint = true;
+    answer->structure.flat[answer->steps.layers - 1] = !(parent.state.last.density > 0);
     answer->value -= atom->gain / 2;
     answer->error += 3 * atom->gain;
     answer->steps = atom->steps;
-    answer->steps_error += kind == NEW_STATE ? steepness * atom->distance : 1;
+    answer->steps_error += 1;
 }
 
 static void inspect(const jp_ladder *ladder, void *data) {
@@ -137,8 +148,13 @@ static void inspect(const jp_ladder *ladder, void *data) {
 static void doubt_faint_features(jp_equilibrium *found, bool has_field) {
     const double unsettled_u = 1e-4;
     jp_estimate *of = found->observables.of;
+    /* An atom in a dip would take a weight of up to this many times its depth. */
+    const double softest = 3e3;
+    const jp_answer *answer = &found->answer;
+    double left_out = answer->structure.ignored + answer->structure.too_shallow;
     for (int n = 0; n < JP_OBSERVABLES; n++) {
-        of[n].error += of[n].value != 0 ? 10 * found->answer.error / found->answer.scale : 0;
+        of[n].error +=
+            of[n].value != 0 ? (10 * answer->error + softest * left_out) / answer->scale : 0;
     }
     const jp_steps *steps = &found->answer.steps;
     double u = jp_steps_pinned(steps) ? 0 : steps->u[1];
@@ -187,6 +203,11 @@ static jampa_status descend_from(quest *own, const jp_new_atom *atom, double tol
     while (status == JAMPA_FAILED && full && (question.tolerance *= 30) < roughest_tolerance) {
         status = jp_solve_on(own->problem.engine, &question, &found->answer);
     }
+    /* Until a gap at a band's end opens, the self-overlap follows no series. */
+    while (status == JAMPA_OK && full && hides_last_gap(found) &&
+           (question.tolerance /= 30) > tightest_tolerance) {
+        status = jp_solve_on(own->problem.engine, &question, &found->answer);
+    }
     if (jp_has_result(status) && !own->extrapolated) {
         found->observables = jp_observe_minimum(&own->problem, &found->answer.steps);
     }
@@ -220,7 +241,8 @@ static jampa_status break_symmetry(quest *own) {
         double slight =
             kind == NEW_STATE ? tightest_tolerance : fmax(tolerance, tightest_tolerance);
         if (atom.gain < faint_share * slight * answer->scale) {
-            take_faint_atom(own, &atom, kind);
+            own->found->faint = true;
+            (kind == NEW_STATE ? take_light_state : take_faint_split)(own, &atom);
             break;
         }
         jampa_status status = descend_from(own, &atom, tolerance);
@@ -231,7 +253,6 @@ static jampa_status break_symmetry(quest *own) {
     return JAMPA_OK;
 }
 
-/* A survey cannot tell a gap at a band's end from a step, until the steps are narrower than it. */
 static void settle_band_end(jp_equilibrium *found) {
     const jp_steps *steps = &found->answer.steps;
     jp_survey *structure = &found->answer.structure;
@@ -245,11 +266,11 @@ static void settle_band_end(jp_equilibrium *found) {
         of[JP_ENTROPY].error += fmin(fabs(of[JP_ENTROPY].value), 100 * exp(-steps->u[last]));
         of[JP_OVERLAP].error += exp(-steps->u[last]) * fmin(1, -state->last.replicon);
     }
-    if (ends_in_band(structure, steps) && fabs(state->last.replicon) < JP_RESOLVED_REPLICON &&
-        !(state->last.density > 0)) {
+    if (hides_last_gap(found)) {
         structure->flat[last - 1] = true;
         jp_estimate *overlap = &found->observables.of[JP_OVERLAP];
-        overlap->error += fabs(overlap->value - jp_steps_q(steps, last));
+        overlap->error +=
+            fabs(overlap->value - jp_steps_q(steps, last)) + 0.02 * jp_steps_width(steps, last - 1);
     }
 }
 

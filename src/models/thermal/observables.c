@@ -58,6 +58,11 @@ jp_observables jp_observe_minimum(const jp_problem *problem, jp_steps *steps) {
     problem->model.place_last(problem, steps);
     jp_observables found = jp_observe(problem, steps);
     jp_doubt_by(&found, 4, &before);
+    /* Rounding moves a last atom far if it is both light and nearly unstable. */
+    int last = steps->layers - 1;
+    double firmness =
+        fmax(fabs(found.state.last.replicon), jp_steps_jump(steps, last) / steps->y[last]);
+    found.of[JP_OVERLAP].error += 1e3 * DBL_EPSILON / firmness;
     return found;
 }
 
@@ -102,7 +107,7 @@ static const jp_observables *observe_rung(rungs *all, int r) {
 /* Bands hardly affect one another, so each one's own refinements say what it has left to add. */
 static void add_rest(rungs *all, const jp_history *band, jp_observables *limit) {
     enum { MOST_POINTS = 5 };
-    const double unevenness = 3;
+    const double unevenness = 3, steepness = 30;
     int points = band->points < MOST_POINTS ? band->points : MOST_POINTS;
     const double *x = band->x + band->points - points;
     const int *rung = band->rung + band->points - points;
@@ -124,6 +129,8 @@ static void add_rest(rungs *all, const jp_history *band, jp_observables *limit) 
                    ? (jp_estimate){leading, 20 * fabs(leading)}
                    : rest;
         limit->of[n].value += rest.value;
+        /* The first atom added to a band may be a faint one at q = 0, whose gain says little. */
+        rest.error += points < 3 ? steepness * band->rest.error : 0;
         limit->of[n].error += rest.error;
     }
 }
@@ -144,7 +151,8 @@ static void doubt_unrefined(const jp_ladder *ladder, int b, jp_observables *limi
     double gain = band->rest.value;
     jp_doubt_by_gain(limit, jp_gibbs_of(&ladder->problem)->load, gain, width);
     jp_estimate *overlap = &limit->of[JP_OVERLAP];
-    overlap->error += 50 * gain / width;
+    /* The overlap is no slope of the value. The band moves it as the cube of its width. */
+    overlap->error += 30 * pow(gain, 0.6);
     if (band->meets_cap) {
         double second_order = 5 * width / fabs(1 - limit->state.last.breakpoint);
         overlap->error += fmin(second_order, 2) * fabs(overlap->value + expm1(-band->to));
