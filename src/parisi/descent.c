@@ -299,3 +299,20 @@ void jp_descend(const jp_problem *problem, double precision, jp_solution *soluti
 void jp_descend_further(const jp_problem *problem, double precision, jp_solution *solution) {
     walk(problem, precision, true, solution);
 }
+
+void jp_descend_to_floor(const jp_problem *problem, jp_steps *steps) {
+    walker w;
+    w.problem = problem;
+    w.steps = *steps;
+    w.radius = JP_SHORT_MOVE;
+    w.damping = 0;
+    for (int n = 0; n < MOST_CORRECTIONS && look(&w); n++) {
+        *steps = w.steps;
+        jp_trust_step step = plan(&w, JP_VALLEY_CURVATURE * noise(&w));
+        jp_basis_move(&w.basis, w.move, &w.steps);
+        if (step.length < JP_SHORT_MOVE / 10 && jp_steps_in_order(&w.steps)) {
+            *steps = w.steps;
+            break;
+        }
+    }
+}

@@ -20,4 +20,8 @@ void jp_descend(const jp_problem *problem, double precision, jp_solution *soluti
 /* The same at less cost, for steps that a descent has left. */
 void jp_descend_further(const jp_problem *problem, double precision, jp_solution *solution);
 
+/* Where a descent was still sliding along its valley, takes the steps down to the floor alone. What
+ * is measured on them then errs by as little as the value does. */
+void jp_descend_to_floor(const jp_problem *problem, jp_steps *steps);
+
 #endif

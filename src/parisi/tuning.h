@@ -65,6 +65,8 @@ enum {
 #define JP_WIDEST_RADIUS 1.5
 /* The share of a spacing that one move may close, so that atoms keep their order. */
 #define JP_DEEPEST_CUT 0.95
+/* A direction whose curvature is below this many times the noise runs along the valley. */
+#define JP_VALLEY_CURVATURE 300
 /* A last move this short leaves the steps exact enough to show, and this long, too blurred. */
 #define JP_SETTLED_MOVE 1e-6
 #define JP_BLURRED_MOVE 1e-2

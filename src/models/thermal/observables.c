@@ -4,6 +4,8 @@
  * temperature. */
 #include "models/thermal/observables.h"
 
+enum { FEW_LAYERS = 5 };
+
 static const double weak_field_u = 0.01;
 /* The last move of a descent leaves the square of its length, which this makes negligible. */
 static const double settled_blur = 3e-4;
@@ -46,6 +48,12 @@ static jp_steps polish(const jp_problem *problem, const jp_steps *steps, double 
             break;
         }
         solution = next;
+        if (next.blur > JP_SHORT_MOVE && pass > 0) {
+            break;
+        }
+    }
+    if (solution.blur > JP_SHORT_MOVE) {
+        jp_descend_to_floor(problem, &solution.steps);
     }
     return solution.steps;
 }
@@ -88,12 +96,19 @@ static const jp_observables *observe_rung(rungs *all, int r) {
     const jp_solution *solution = &ladder->rung[r].solution;
     jp_observables *found = &all->at[r];
     if (!all->known[r]) {
-        /* The magnetisation feels a first atom near 0 long before the value does. */
+        /* The magnetisation feels a first atom near 0 long before the value does. Few atoms are
+         * cheap, and may be close to the transition that made them. */
         bool weak_field = ladder->problem.model.has_field && solution->steps.u[1] < weak_field_u;
-        jp_problem problem =
-            weak_field ? jp_gibbs_problem(jp_gibbs_of(&ladder->problem), ladder->problem.engine)
-                       : ladder->problem;
-        jp_steps steps = polish(&problem, &solution->steps, solution->blur);
+        bool few = jp_ladder_top(ladder)->steps.layers <= FEW_LAYERS;
+        jp_problem problem = weak_field || few ? jp_gibbs_problem(jp_gibbs_of(&ladder->problem),
+                                                                  ladder->problem.engine)
+                                               : ladder->problem;
+        jp_steps steps = solution->steps;
+        if (solution->blur > JP_SHORT_MOVE && !few) {
+            jp_descend_to_floor(&problem, &steps);
+        } else {
+            steps = polish(&problem, &steps, solution->blur);
+        }
         if (!all->ends_in_band) {
             problem.model.place_last(&problem, &steps);
         }
@@ -121,7 +136,7 @@ static void add_rest(rungs *all, const jp_history *band, jp_observables *limit) 
                     limit->state.last.replicon < -JP_RESOLVED_REPLICON;
         double power = slow ? 2 : 4;
         jp_estimate rest = jp_richardson(points, x, part, power);
-        rest.error *= unevenness;
+        rest.error *= slow ? 2 * unevenness : unevenness;
         /* Noise can wreck a fit through close points, but not the leading term through the outer
          * two. */
         double leading = part[0] / (1 - pow(x[0] / x[points - 1], power));
@@ -137,9 +152,9 @@ static void add_rest(rungs *all, const jp_history *band, jp_observables *limit) 
 
 void jp_doubt_by_gain(jp_observables *own, double load, double gain, double distance) {
     const double steepness = 50;
-    double slope = steepness * gain / distance;
+    double slope = steepness * gain / fmin(distance, 1);
     double magnetisation = own->of[JP_MAGNETISATION].value;
-    own->of[JP_ENTROPY].error += slope * load;
+    own->of[JP_ENTROPY].error += steepness * gain / distance * load;
     own->of[JP_MAGNETISATION].error +=
         magnetisation > 0 ? fmin(slope / magnetisation, magnetisation) : 0;
 }
