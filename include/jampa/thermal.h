@@ -65,7 +65,8 @@ typedef struct jampa_entropy_options {
     jampa_patterns patterns; /* a spectrum or a ball, for the spherical perceptron */
     double alpha;
     int steps;
-    /* Relative to the constraints' term α φ, which near the threshold far exceeds the entropy. */
+    /* Relative to the entropy S where terms do not cancel, and near the threshold to ∛(S T²), for
+     * the constraints' term T = α |φ|, which grows as 1/(α_c − α). */
     double tolerance;
 } jampa_entropy_options;
 

@@ -59,8 +59,8 @@ const jampa_command jp_entropy_command = {
     .description = "Gardner's volume: (1/N) log of the share of the sphere that satisfies all αN "
                    "constraints of a typical instance. It is 0 at α = 0, and −∞ from the threshold "
                    "on. With --spins ising it counts the solutions instead, from log 2.\n"
-                   "The tolerance is relative to the constraints' own term, which near the "
-                   "threshold is far larger than the entropy.",
+                   "Near the threshold the entropy is a small difference, and the tolerance "
+                   "loosens: by default, at 10⁻⁶ of it the error is about 10⁻⁴.",
     .options =
         OPTIONS(CONSTRAINT_OPTIONS, &jp_required_alpha_option, &jp_steps_option,
                 &jp_tolerance_option, &jp_spectrum_option, &jp_ball_option, &jp_overlaps_option),

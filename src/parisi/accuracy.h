@@ -13,10 +13,10 @@ jampa_status jp_check_accuracy(jampa_ansatz ansatz, int steps, double tolerance,
 jampa_status jp_check_tolerance(double error, double scale, double tolerance, jampa_call *call);
 
 /* What the tolerance is relative to, for the logarithm of a volume. Near its threshold that is a
- * small difference of terms of this `scale`. The geometric mean gives up half the digits that
- * cancel. */
+ * small difference of terms of this `scale`, and each digit costs ever more steps. So only a third
+ * of the digits that cancel are made up for. */
 static inline double jp_logarithm_scale(double value, double scale) {
-    return fmin(scale, sqrt(fmax(fabs(value), 1) * scale));
+    return fmin(scale, cbrt(fmax(fabs(value), 1) * scale * scale));
 }
 
 /* What is proved about a model. */

@@ -21,7 +21,8 @@ typedef struct {
     double move[JP_MOST_VARIABLES];
     double radius, damping;
     double first_value;
-    bool blocked; /* some point could not be evaluated */
+    bool blocked;    /* some point could not be evaluated */
+    bool holds_size; /* λ(0) is kept as it is */
 } walker;
 
 static bool look(walker *w) {
@@ -32,6 +33,10 @@ static bool look(walker *w) {
     if (isnan(w->at.value)) {
         w->blocked = true;
         return false;
+    }
+    if (w->holds_size) {
+        ptrdiff_t first = w->at.size - 2 + jp_steps_pinned(&w->steps);
+        w->at.hessian[first * w->at.size + first] += 10 * w->at.scale;
     }
     jp_basis_at(&w->problem->model, &w->steps, &w->basis);
     jp_basis_gradient(&w->basis, w->at.gradient);
@@ -200,6 +205,9 @@ static void walk(const jp_problem *problem, double precision, bool on_floor,
     w.problem = problem;
     w.steps = solution->steps;
     w.blocked = false;
+    /* A slight error in the shape of y can far outweigh the distance from a threshold. The size of
+     * y would follow that error, and have to come back once it is mended. */
+    w.holds_size = problem->model.logarithmic && !on_floor && w.steps.layers > 4;
     w.radius = JP_FIRST_RADIUS;
     w.damping = w.at.value = w.at.scale = 0;
     solution->value = solution->slack = INFINITY;
@@ -214,6 +222,12 @@ static void walk(const jp_problem *problem, double precision, bool on_floor,
         jp_trust_step step = w.at.size ? plan(&w, least_damping) : (jp_trust_step){0};
         if (isnan(step.gain) || !jp_engine_carry_on(problem->engine)) {
             return;
+        }
+        if (w.holds_size && step.gain < 0.1) {
+            w.holds_size = false;
+            jp_basis_move(&w.basis, w.move, &w.steps);
+            alive = look(&w);
+            continue;
         }
         /* What a full Newton step leaves is of third order in its length. */
         bool full = step.damping <= least_damping;

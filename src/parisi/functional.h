@@ -50,6 +50,9 @@ typedef struct {
     bool clock_only; /* its terms feel an atom's place only through the clock and its like */
     bool tells_stability;
     bool hard_walls; /* its terminal has no exact far field, which makes thin layers dear */
+    /* Near its threshold the value is the logarithm of a small distance from it, and the terms grow
+     * as its inverse. The steps' error is a series in that distance. */
+    bool logarithmic;
 } jp_model;
 
 /* Memory for evaluations. One serves a whole call on one thread. */

@@ -3,6 +3,7 @@
 
 #include "parisi/tuning.h"
 
+#include <float.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -40,10 +41,16 @@ void jp_histories_disturb(jp_histories *histories, double gain) {
     }
 }
 
-static jp_estimate rest_of(const jp_history *history, jp_band band, bool crowded) {
+/* Of a logarithmic value, the gains and the rest are shares of what it is the logarithm of. */
+static jp_estimate rest_of(const jp_history *history, const jp_model *model, jp_band band) {
     double promise = band.promise;
-    jp_estimate fit = jp_richardson(history->points, history->x, history->gain, 4);
-    fit.value -= history->gain[history->points - 1];
+    bool crowded = jp_is_crowded(model, band);
+    double gain[JP_HISTORY_POINTS];
+    for (int i = 0; i < history->points; i++) {
+        gain[i] = history->gain[i] - history->gain[history->points - 1];
+        gain[i] = model->logarithmic ? -expm1(-gain[i]) : gain[i];
+    }
+    jp_estimate fit = jp_richardson(history->points, history->x, gain, 4);
     /* Where y stays finite, the upper edge makes the series less even. */
     fit.error *= crowded ? 1 : history->meets_cap ? 2 : 8;
     /* The first few fits share nearly all their points, and can agree by accident. */
@@ -93,7 +100,7 @@ jp_estimate jp_histories_update(jp_histories *histories, const jp_model *model,
         int last = band.first + band.count - 1;
         *history = recall(&known, steps->u[band.first], steps->u[last], band.count,
                           jp_is_cap(steps, last));
-        history->rest = rest_of(history, band, jp_is_crowded(model, band));
+        history->rest = rest_of(history, model, band);
         /* Few atoms can span a cusp's band and a wall's, which converge apart. And one gain alone
          * says little, since the new atom may be a faint one at q = 0. */
         if ((model->deep_kinks || history->points < 3) && band.count < FEW_ATOMS) {
@@ -101,6 +108,11 @@ jp_estimate jp_histories_update(jp_histories *histories, const jp_model *model,
         }
         rest.value += history->rest.value;
         rest.error += history->rest.error;
+    }
+    if (model->logarithmic) {
+        double left = 1 - rest.value - rest.error;
+        rest = left > 0 ? (jp_estimate){-log1p(-rest.value), log1p(rest.error / left)}
+                        : (jp_estimate){0, -log(DBL_EPSILON)};
     }
     return rest;
 }

@@ -191,6 +191,7 @@ static bool foresee_survey(const jp_ladder *ladder, int added, jp_survey *survey
     }
     double shift = meets_cap ? 0 : 1;
     double fall = pow((band->count + shift) / (band->count + added + shift), 4);
+    fall *= ladder->problem.model.logarithmic ? next->scale / jp_ladder_top(ladder)->scale : 1;
     band->promise *= fall;
     band->deepest.promise *= fall * band->count / (band->count + added);
     band->count += added;

@@ -157,7 +157,7 @@ static double weight_at_hand(const jp_model *model, const jp_steps *steps, int j
         return jp_steps_jump(steps, j);
     }
     /* A crowd far below its cap takes weight as if there were none. */
-    bool far_cap = model->clock_only && j > 0 && jp_is_cap(steps, j + 1) &&
+    bool far_cap = (model->clock_only || model->hard_walls) && j > 0 && jp_is_cap(steps, j + 1) &&
                    steps->y[j + 1] > JP_UNFELT_CAP * steps->y[j];
     if (j + 1 < steps->layers && !far_cap) {
         double along = (u - steps->u[j]) / span(steps, j);
@@ -177,13 +177,17 @@ static double weight_at_hand(const jp_model *model, const jp_steps *steps, int j
                 ? (model->clock(model->data, 1) - model->clock(model->data, 1 - near_one)) /
                       near_one
                 : 1;
-        double unit = model->floating ? jp_last_lambda(model, steps) : 1;
+        /* Behind a hard wall, the cap's area acts as λ(1). */
+        bool floats = model->floating || model->hard_walls;
+        double unit = model->hard_walls ? jp_steps_width(steps, steps->layers - 1)
+                      : floats          ? jp_last_lambda(model, steps)
+                                        : 1;
         double crowded = unit * pow(fmax(pace, 1e-9) * exp(-u), -model->crowding);
         /* The last band sets the scale. Where it leaves λ finite, y grows only as (1 − q)^−½. */
         bool fades = j > 0 && steps->y[j] * jp_steps_width(steps, j) < JP_FADING_AREA * unit;
         double faint =
             (steps->y[j] + unit * exp(steps->u[j] / 2)) * exp((u - steps->u[j]) / (fades ? 2 : 1));
-        return 2 * (steps->y[j] + (model->floating ? fmin(crowded, faint) : crowded));
+        return 2 * (steps->y[j] + (floats ? fmin(crowded, faint) : crowded));
     }
     /* The atom bends λ, which costs about ∫ (δλ)²/λ³ where y stays finite. */
     double width = jp_steps_width(steps, j);
@@ -310,9 +314,10 @@ static int measure(const jp_problem *problem, const jp_steps *steps, int first, 
         measured = measure_at_once(problem, steps, first, count, probes);
     }
     while (measured == 0 && problem->model.hard_walls && probes->count > 1) {
-        probes->count /= 2;
+        /* Those next to an atom cut off the thinnest layers. */
+        probes->count = probes->count > 2 ? (probes->count - 1) / 2 : 1;
         for (int i = 0; i < probes->count; i++) {
-            probes->u[i] = probes->u[2 * i];
+            probes->u[i] = probes->u[2 * i + 1];
         }
         measured = measure_at_once(problem, steps, first, 1, probes);
     }

@@ -238,6 +238,8 @@ void jp_resample_band(const jp_model *model, jp_steps *steps, jp_band band, int 
     /* The crowd is stretched without its cap, whose area then follows that of the last layer. */
     double cap = steps->y[last];
     double area_ratio = cap * exp(steps->u[last - 1] - steps->u[last]) / steps->y[last - 1];
+    /* But behind a hard wall, a cap that holds most of λ keeps it. */
+    double kept_u = model->hard_walls && area_ratio * JP_FADING_AREA > 1 ? steps->u[last] : NAN;
     steps->layers--;
     steps->capped = false;
     band.count--;
@@ -247,6 +249,7 @@ void jp_resample_band(const jp_model *model, jp_steps *steps, jp_band band, int 
     resample(&plain, steps, band, count - 1);
     last = steps->layers - 1;
     double span = log(cap / (area_ratio * steps->y[last]));
+    span = isnan(kept_u) ? span : kept_u - steps->u[last];
     jp_steps_insert(steps, last + 1, steps->u[last] + fmax(span, 1), cap);
     steps->y[last] = fmin(steps->y[last], (steps->y[last - 1] + cap) / 2);
     steps->capped = true;

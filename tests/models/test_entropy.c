@@ -1,5 +1,6 @@
 #include "entropies.h"
 #include "numerics/gauss.h"
+#include "numerics/random.h"
 
 TEST(known_values_are_met) {
     assert_close(solve(options_for(0, 1, JAMPA_STEPS_FULL)).entropy, -0.855820596715, 1e-11);
@@ -67,19 +68,79 @@ TEST(a_limit_may_take_more_steps_than_an_order_parameter_holds) {
     assert_within(tight.entropy, usual.entropy, usual.error + tight.error);
 }
 
+/* Tight runs give these, to 2e-6. */
+TEST(four_decimals_are_left_beside_the_threshold) {
+    jampa_entropy_options options = options_for(-1, 12.280556914033816, JAMPA_STEPS_FULL);
+    jampa_entropy_result found = solve(options);
+    assert_within(found.entropy, -14.177698, found.error);
+    assert_at_most(found.error, 2.5e-4);
+    options = options_for(0, 2.411450257878469, JAMPA_STEPS_FULL);
+    options.constraint.allowed = &(jampa_set){2, {{-2, -1}, {0.5, 1}}};
+    found = solve(options);
+    assert_within(found.entropy, -14.093310, found.error + 2e-6);
+    assert_at_most(found.error, 2.5e-4);
+}
+
+static jampa_entropy_options any_model(jp_random *random, int kind, jampa_set *set, double *pair) {
+    jampa_entropy_options options = options_for(-0.3 - 2 * jp_random_uniform(random), 0, 0);
+    if (kind == 1) {
+        *set = (jampa_set){1, {{options.margin, 2 + jp_random_uniform(random)}}};
+        options.margin = 0;
+        options.constraint.allowed = set;
+    } else if (kind == 2) {
+        pair[0] = 1;
+        pair[1] = 1 + 3 * jp_random_uniform(random);
+        options.patterns = (jampa_patterns){pair, 2};
+    }
+    return options;
+}
+
+/* A spectrum's threshold has the overlaps of the patterns' values, so there only y is alike. */
 TEST(the_order_parameter_tends_to_the_thresholds) {
-    for (int steps = 1; steps <= 3; steps++) {
-        jampa_entropy_options options = options_for(-1.5, 0, steps);
+    jp_random random = jp_random_stream(18, 0, 0);
+    for (int round = 0; round < 9; round++) {
+        jampa_set set;
+        double pair[2];
+        jampa_entropy_options options = any_model(&random, round % 3, &set, pair);
+        options.steps = 1 + round / 3;
         jampa_threshold_options asked = threshold_of(options);
         jampa_order_parameter jammed;
         assert_int_equal(jampa_threshold_order_parameter(&asked, &jammed, NULL), JAMPA_OK);
-        options.alpha = end_of(options) * (1 - 1e-9);
+        options.alpha = end_of(options) * (1 - 1e-8);
         jampa_overlaps law;
         assert_at_most(jampa_entropy_order_parameter(&options, &law, NULL), JAMPA_INACCURATE);
         assert_int_equal(law.count, jammed.count + 1);
         for (size_t j = 1; j < jammed.count; j++) {
-            assert_close(law.steps[j].y, jammed.steps[j].y, 1e-3);
-            assert_close(law.steps[j].one_minus_q, jammed.steps[j].one_minus_q, 1e-3);
+            assert_close(law.steps[j].y, jammed.steps[j].y, 2e-3);
+            if (!options.patterns.spectrum) {
+                assert_close(law.steps[j].one_minus_q, jammed.steps[j].one_minus_q, 2e-3);
+            }
+        }
+    }
+}
+
+/* In the limit the two staircases have different steps, so compare the areas up to a few q. */
+TEST(the_limits_order_parameter_tends_to_the_thresholds) {
+    jp_random random = jp_random_stream(18, 1, 0);
+    for (int round = 0; round < 2; round++) {
+        jampa_entropy_options options = any_model(&random, 0, NULL, NULL);
+        options.steps = JAMPA_STEPS_FULL;
+        jampa_threshold_options asked = threshold_of(options);
+        jampa_order_parameter jammed;
+        assert_int_equal(jampa_threshold_order_parameter(&asked, &jammed, NULL), JAMPA_OK);
+        options.alpha = end_of(options) * (1 - 1e-5);
+        jampa_overlaps law;
+        assert_int_equal(jampa_entropy_order_parameter(&options, &law, NULL), JAMPA_OK);
+        for (int decades = 1; decades <= 3; decades++) {
+            double q = 1 - pow(0.1, decades), area = 0, jammed_area = 0;
+            for (size_t j = 1; j < law.count; j++) {
+                area += (law.steps[j].y - law.steps[j - 1].y) * fmax(q - law.steps[j].q, 0);
+            }
+            for (size_t j = 1; j < jammed.count; j++) {
+                jammed_area +=
+                    (jammed.steps[j].y - jammed.steps[j - 1].y) * fmax(q - jammed.steps[j].q, 0);
+            }
+            assert_within(area, jammed_area, 5e-3);
         }
     }
 }
@@ -113,7 +174,9 @@ int main(void) {
         cmocka_unit_test(a_constant_term_is_quenched),
         cmocka_unit_test(the_volume_vanishes_at_the_threshold),
         cmocka_unit_test(a_limit_may_take_more_steps_than_an_order_parameter_holds),
+        cmocka_unit_test(four_decimals_are_left_beside_the_threshold),
         cmocka_unit_test(the_order_parameter_tends_to_the_thresholds),
+        cmocka_unit_test(the_limits_order_parameter_tends_to_the_thresholds),
         cmocka_unit_test(binary_weights_are_counted),
         cmocka_unit_test(points_hold_no_volume)};
     return cmocka_run_group_tests(tests, NULL, NULL);

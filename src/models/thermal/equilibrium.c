@@ -180,8 +180,6 @@ static jampa_status descend_from(quest *own, const jp_new_atom *atom, double tol
     jp_equilibrium *found = own->found;
     bool full = own->accuracy.steps == JAMPA_STEPS_FULL;
     jp_steps starts[] = {atom->steps, found->answer.steps};
-    /* Near its threshold a volume is the logarithm of a series in the steps, and less even. */
-    double caution = full && jp_gibbs_of(&own->problem)->is_volume ? 2 : 1;
     if (full && own->accuracy.detailed) {
         thin_bands(&own->problem.model, &found->answer.structure, &starts[0]);
     }
@@ -191,7 +189,7 @@ static jampa_status descend_from(quest *own, const jp_new_atom *atom, double tol
                             .load = NAN,
                             .ansatz = JAMPA_ANSATZ_PARISI,
                             .steps = full ? JAMPA_STEPS_FULL : own->accuracy.steps + 1,
-                            .tolerance = tolerance / caution,
+                            .tolerance = tolerance,
                             .starts = starts,
                             .start_count = 2,
                             .inspect = inspect,
@@ -212,7 +210,6 @@ static jampa_status descend_from(quest *own, const jp_new_atom *atom, double tol
         found->observables = jp_observe_minimum(&own->problem, &found->answer.steps);
     }
     if (jp_has_result(status)) {
-        found->answer.error *= caution;
         doubt_faint_features(found, own->problem.model.has_field);
     }
     own->replicon_noise = 1e-10;

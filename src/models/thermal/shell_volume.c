@@ -203,5 +203,6 @@ jampa_status jp_shell_volume(const jampa_patterns *patterns, double margin, doub
         return jp_has_result(status) ? JAMPA_OK : status;
     }
     const jp_answer *answer = &solutions->equilibrium.answer;
-    return jp_check_tolerance(answer->error, answer->scale, accuracy.tolerance, call);
+    return jp_check_tolerance(answer->error, jp_logarithm_scale(answer->value, answer->scale),
+                              accuracy.tolerance, call);
 }

@@ -1,9 +1,12 @@
 #include "models/thermal/solutions.h"
 
 #include "numerics/task.h"
+#include "parisi/accuracy.h"
 
 /* From this u on, only the threshold tells SAT from UNSAT. */
 static const double jammed_u = 20;
+/* Below this share of the terms, more steps near a threshold find little but noise. */
+static const double noisy_tolerance = 1e-11;
 
 /* The threshold's y is in units of λ(1), or in the limit of λ(0). */
 static double unit_of(const jp_steps *steps, bool full) {
@@ -14,8 +17,9 @@ static double unit_of(const jp_steps *steps, bool full) {
     return unit;
 }
 
-static jampa_status find_if_unsat(double alpha, int steps, jp_end_finder find_end, void *data,
-                                  bool *unsat, jampa_call *call) {
+/* The least that 1 − α/α_c may be. The threshold is found finely enough to tell its sign. */
+static jampa_status find_excess(double alpha, int steps, jp_end_finder find_end, void *data,
+                                double *excess, jampa_call *call) {
     const double tolerances[] = {1e-4, 1e-8, 1e-12};
     jp_estimate end = {0, INFINITY};
     jampa_status status = JAMPA_OK;
@@ -24,7 +28,7 @@ static jampa_status find_if_unsat(double alpha, int steps, jp_end_finder find_en
          i++) {
         status = find_end(data, steps, tolerances[i], &end, call);
     }
-    *unsat = alpha >= end.value - end.error;
+    *excess = 1 - alpha / (end.value - end.error);
     return status;
 }
 
@@ -33,6 +37,7 @@ jampa_status jp_find_solutions(const jp_gibbs *gibbs, jp_accuracy accuracy, jp_e
     jp_equilibrium *found = &solutions->equilibrium;
     const jp_steps *steps = &found->answer.steps;
     jampa_status status = JAMPA_FAILED;
+    double tolerance = accuracy.tolerance;
     solutions->unsat = false;
     /* A stable single state proves that there are solutions. But a rugged model's threshold costs
      * less than that proof. */
@@ -44,15 +49,23 @@ jampa_status jp_find_solutions(const jp_gibbs *gibbs, jp_accuracy accuracy, jp_e
     bool settled =
         jp_has_result(status) && found->single_state && steps->u[steps->layers - 1] < jammed_u;
     if (!settled && (jp_has_result(status) || status == JAMPA_FAILED)) {
-        status =
-            find_if_unsat(gibbs->load, accuracy.steps, find_end, data, &solutions->unsat, call);
+        double excess = NAN;
+        status = find_excess(gibbs->load, accuracy.steps, find_end, data, &excess, call);
+        solutions->unsat = !(excess > 0);
         if (status != JAMPA_OK || solutions->unsat) {
             return status;
         }
+        /* The engine's tolerance is relative to the terms, which are about 1/excess, while the
+         * entropy is about its logarithm. */
+        accuracy.tolerance *= fmin(0.8 * cbrt(excess * fmax(-log(excess), 2)), 1);
+        accuracy.tolerance = fmax(accuracy.tolerance, fmin(tolerance, noisy_tolerance));
         status = jp_equilibrate(gibbs, accuracy, found, call);
     }
-    if (jp_has_result(status)) {
-        solutions->unit = unit_of(steps, accuracy.steps == JAMPA_STEPS_FULL);
+    if (!jp_has_result(status)) {
+        return status;
     }
-    return status;
+    solutions->unit = unit_of(steps, accuracy.steps == JAMPA_STEPS_FULL);
+    return jp_check_tolerance(found->answer.error,
+                              jp_logarithm_scale(found->answer.value, found->answer.scale),
+                              tolerance, call);
 }

@@ -213,7 +213,7 @@ jp_gibbs jp_volume_gibbs(const jp_constraint *constraint, double alpha) {
                       .is_volume = true,
                       .last_well = convex ? 0 : last_well};
     gibbs.traits.crowding = 1;
-    gibbs.traits.hard_walls = true;
+    gibbs.traits.hard_walls = gibbs.traits.logarithmic = true;
     return gibbs;
 }
 
