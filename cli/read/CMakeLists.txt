@@ -10,14 +10,15 @@ file(RELATIVE_PATH modules_from_program
      ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/jampa)
 
 file(GLOB reader_sources CONFIGURE_DEPENDS *.c text/*.c)
-# Modules do not link the library, so they get its threads from here.
-add_library(jampa_read STATIC ${reader_sources} ${PROJECT_SOURCE_DIR}/src/platform/threads.c
-            ${PROJECT_SOURCE_DIR}/src/platform/system.c)
+# Modules do not link the library, so they get its threads and memory from here.
+set(platform ${PROJECT_SOURCE_DIR}/src/platform)
+add_library(jampa_read STATIC ${reader_sources} ${platform}/scope.c ${platform}/system.c
+            ${platform}/threads.c)
 set_target_properties(jampa_read PROPERTIES POSITION_INDEPENDENT_CODE ON)
-target_include_directories(jampa_read PUBLIC ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/cli)
+target_include_directories(jampa_read PUBLIC ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/cli
+                           ${PROJECT_SOURCE_DIR}/src)
 target_compile_definitions(jampa_read PRIVATE JAMPA_MODULE_DIRECTORY="${modules_from_program}")
-target_include_directories(jampa_read PRIVATE ${PROJECT_SOURCE_DIR}/src ${utf8proc_INCLUDE_DIR}
-                           ${jansson_INCLUDE_DIR})
+target_include_directories(jampa_read PRIVATE ${utf8proc_INCLUDE_DIR} ${jansson_INCLUDE_DIR})
 find_package(Iconv REQUIRED)
 target_link_libraries(jampa_read PUBLIC Iconv::Iconv Threads::Threads ${CMAKE_DL_LIBS} m)
 

@@ -56,7 +56,15 @@ static void make_vector(jampa_array *array, size_t length) {
     array->strides[0] = 1;
 }
 
-bool array_from_cells(data_file *file, const jampa_array *cells, size_t count, jampa_array *list) {
+void array_describe_cells(const jampa_array *first, size_t count, jampa_array *list) {
+    make_vector(list, count);
+    list->is_text = first && first->is_text;
+    /* A list of single numbers is no matrix, and is stacked when it is loaded. */
+    bool has_arrays = first && !first->is_text && array_count(first) != 1;
+    list->storage = has_arrays ? JAMPA_STORAGE_LIST : JAMPA_STORAGE_DENSE;
+}
+
+void array_from_cells(data_file *file, const jampa_array *cells, size_t count, jampa_array *list) {
     size_t words = 0, blanks = 0;
     for (size_t i = 0; i < count; i++) {
         words += cells[i].is_text && cells[i].shape[0] == 1;
@@ -66,30 +74,21 @@ bool array_from_cells(data_file *file, const jampa_array *cells, size_t count, j
     list->is_text = words > 0 && words + blanks == count;
     list->storage = list->is_text ? JAMPA_STORAGE_DENSE : JAMPA_STORAGE_LIST;
     list->parts = cells;
-    if (!list->is_text) {
-        return true;
+    if (list->is_text) {
+        word_list all = {0};
+        int32_t *indices = JP_TAKE(file, count, int32_t);
+        for (size_t i = 0; i < count; i++) {
+            const char *word = cells[i].word_count ? cells[i].words[0] : "";
+            indices[i] = word_list_add(file, &all, word, strlen(word));
+        }
+        word_list_give(&all, indices, list);
     }
-    word_list all = {0};
-    int32_t *indices = TAKE(file, count, int32_t);
-    for (size_t i = 0; indices && i < count; i++) {
-        const char *word = cells[i].word_count ? cells[i].words[0] : "";
-        indices[i] = word_list_add(file, &all, word, strlen(word));
-    }
-    word_list_give(&all, indices, list);
-    return !file->status;
 }
 
-bool array_from_characters(data_file *file, const void *units, size_t size, bool in_cell,
+void array_from_characters(data_file *file, const void *units, size_t size, bool in_cell,
                            jampa_array *array) {
     size_t count = (size_t)array_count(array);
     size_t rows = !count ? 0 : array->shape[0] == 1 && !in_cell ? count : array->shape[0];
-    word_list all = {0};
-    int32_t *indices = TAKE(file, rows, int32_t);
-    for (size_t i = 0; indices && i < rows; i++) {
-        indices[i] = word_list_add_units(file, &all, (const char *)units + i * size, size,
-                                         count / rows, rows);
-    }
+    words_from_units(file, units, size, rows, rows ? count / rows : 0, true, array);
     make_vector(array, rows);
-    word_list_give(&all, indices, array);
-    return !file->status;
 }

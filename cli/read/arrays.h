@@ -19,12 +19,15 @@ double array_count(const jampa_array *array);
 /* An element of a loaded array of INT32 or INT64. */
 int64_t array_integer(const jampa_array *array, size_t index);
 
+/* Describes a list of `count` MATLAB cells by the first, which may be null. */
+void array_describe_cells(const jampa_array *first, size_t count, jampa_array *list);
+
 /* Makes `list` of `count` MATLAB cells: text if each is a word or empty, or else a list. */
-bool array_from_cells(data_file *file, const jampa_array *cells, size_t count, jampa_array *list);
+void array_from_cells(data_file *file, const jampa_array *cells, size_t count, jampa_array *list);
 
 /* Makes text of a MATLAB character matrix, given with its shape and code units of `size` bytes. A
  * lone row such as 'aabb' is four words, unless it is in a cell. */
-bool array_from_characters(data_file *file, const void *units, size_t size, bool in_cell,
+void array_from_characters(data_file *file, const void *units, size_t size, bool in_cell,
                            jampa_array *array);
 
 static const char MATLAB_OBJECT[] = "is a MATLAB object, such as a string, table or categorical; "

@@ -1,9 +1,10 @@
 /* A file that is being read: its bytes, its memory, and its list of arrays.
  *
- * A function that takes one returns false or null on failure, with the status left in it. */
+ * A function that takes one does not return if it fails; see platform/scope.h. */
 #ifndef CLI_READ_FILE_H
 #define CLI_READ_FILE_H
 
+#include "platform/scope.h"
 #include "settings.h"
 
 #include <jampa/source.h>
@@ -14,9 +15,8 @@ typedef struct data_file data_file;
 
 /* `open` lists the arrays, or else unpacks the file by file_replace_bytes(). */
 typedef struct {
-    bool (*open)(data_file *file);
-    bool (*load)(data_file *file, size_t index);
-    void (*close)(data_file *file); /* called even if `open` failed */
+    void (*open)(data_file *file);
+    void (*load)(data_file *file, jampa_array *array); /* may be null */
 } file_format;
 
 /* The one symbol that a module exports. */
@@ -25,49 +25,40 @@ JAMPA_API extern const file_format jampa_module_format;
 struct data_file {
     jampa_source source;
     read_settings settings;
-    jampa_call *call;
-    jampa_status status;
+    jp_scope scope;
     const char *path; /* null once the bytes are not those of a file on a disk */
+    int descriptor;   /* −1 unless the bytes are mapped, or are yet to be read */
     const char *bytes;
     size_t size;
-    int descriptor; /* if the bytes are mapped, or else −1 */
     const file_format *format;
-    void *handle; /* the format's own */
-    struct file_block *blocks;
+    void *handle;        /* the format's own */
+    jampa_array *wanted; /* the one being loaded */
 };
 
-void file_report(data_file *file, jampa_status status, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
-#define REFUSE(file, ...) (file_report(file, JAMPA_BAD_INPUT, __VA_ARGS__), false)
-#define NO_MEMORY(file) (file_report(file, JAMPA_NO_MEMORY, "not enough memory to read it"), false)
+#define REFUSE(file, ...) jp_give_up(&(file)->scope, JAMPA_BAD_INPUT, __VA_ARGS__)
 
-/* Takes the descriptor, and gives the file its bytes. */
-bool file_read(data_file *file, int descriptor);
+/* Gives the file the bytes of its descriptor. */
+void file_read(data_file *file);
 
-/* Takes bytes from malloc, with room for the padding. */
+/* Takes bytes from the file's own memory, with room for the padding. */
 void file_replace_bytes(data_file *file, char *bytes, size_t size);
+void file_drop_bytes(data_file *file);
 
 /* Lets the system take back the memory of mapped bytes, which can still be read. */
 void file_set_aside(const data_file *file, const char *from, const char *to);
 
-void file_release(data_file *file);
-
-/* Memory that lasts until the file is released. The second is not zeroed, and refuses a size that
- * the machine could not hold, as a damaged header may ask for. */
-#define TAKE(file, count, type) ((type *)file_take(file, count, sizeof(type)))
-void *file_take(data_file *file, size_t count, size_t size);
-void *file_take_large(data_file *file, double bytes);
-
-char *file_text(data_file *file, const char *format, ...) __attribute__((format(printf, 2, 3)));
-
-/* Resizes a block from malloc. It is left as it was if there is no memory. */
-#define GROW(file, pointer, count) file_grow(file, &(pointer), count, sizeof *(pointer))
-bool file_grow(data_file *file, void *place, size_t count, size_t size);
+/* Memory that is not zeroed. */
+static inline void *file_take_large(data_file *file, double bytes) {
+    return jp_resize(&file->scope, NULL, bytes);
+}
 
 /* A new array at the end of the list, which may move. */
 jampa_array *file_add_array(data_file *file, const char *name);
 
-/* How many threads should share a pass over so many bytes. */
-int file_threads(const data_file *file, size_t bytes);
+/* How many threads should share a pass over so many bytes, up to `most`. */
+int file_threads(const data_file *file, size_t bytes, int most);
+
+/* An unsigned integer of `size` bytes, as a file stores it. */
+size_t stored_integer(const char *bytes, size_t size, bool is_little_endian);
 
 #endif

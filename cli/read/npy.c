@@ -67,11 +67,8 @@ static const char *parse_dictionary(const char *text, npy_header *header, jampa_
 }
 
 void npy_describe(const char *start, size_t total, npy_header *header, jampa_array *array) {
-    const unsigned char *bytes = (const unsigned char *)start;
-    size_t opening = total >= 12 && bytes[6] > 1 ? 12 : 10, length = 0;
-    for (size_t i = opening; total >= opening && i-- > 8;) {
-        length = length << 8 | bytes[i];
-    }
+    size_t opening = total >= 12 && (unsigned char)start[6] > 1 ? 12 : 10;
+    size_t length = total >= opening ? stored_integer(start + 8, opening - 8, true) : 0;
     *header = (npy_header){.size = opening + length};
     if (header->size > total || memcmp(start, "\x93NUMPY", 6) != 0) {
         array->fault = DAMAGED;
@@ -99,46 +96,36 @@ static double from_wide(const char *bytes) {
     return top >> 15 ? -size : size;
 }
 
-bool npy_load(data_file *file, const char *values, const npy_header *header, jampa_array *array) {
+void npy_load(data_file *file, const char *values, const npy_header *header, jampa_array *array) {
     size_t count = (size_t)array_count(array), unit = header->unit, bytes = count * header->item;
     if (header->is_swapped) {
         char *native = file_take_large(file, (double)bytes);
-        for (size_t i = 0; native && i < bytes; i++) {
+        for (size_t i = 0; i < bytes; i++) {
             native[i] = values[i ^ (unit - 1)];
         }
-        if (!(values = native)) {
-            return false;
-        }
+        values = native;
     }
     array->values = values;
     if (array->is_text) {
-        word_list words = {0};
-        int32_t *indices = TAKE(file, count, int32_t);
-        for (size_t i = 0; indices && i < count; i++) {
-            indices[i] = word_list_add_units(file, &words, values + i * header->item, unit,
-                                             header->item / unit, 1);
-        }
-        word_list_give(&words, indices, array);
+        words_from_units(file, values, unit, count, count ? header->item / unit : 0, false, array);
     } else if (unit == WIDE_SIZE) {
-        double *narrow = TAKE(file, count, double);
-        for (size_t i = 0; narrow && i < count; i++) {
+        double *narrow = JP_TAKE(file, count, double);
+        for (size_t i = 0; i < count; i++) {
             narrow[i] = from_wide(values + i * unit);
         }
         array->values = narrow;
     }
-    return !file->status;
 }
 
-static bool open_npy(data_file *file) {
+static void open_npy(data_file *file) {
     const char *slash = strrchr(file->source.name, '/');
     jampa_array *array = file_add_array(file, slash ? slash + 1 : file->source.name);
     npy_header header;
-    if (!array) {
-        return false;
-    }
     npy_describe(file->bytes, file->size, &header, array);
-    return array->fault ? REFUSE(file, "the array %s", array->fault)
-                        : npy_load(file, file->bytes + header.size, &header, array);
+    if (array->fault) {
+        REFUSE(file, "the array %s", array->fault);
+    }
+    npy_load(file, file->bytes + header.size, &header, array);
 }
 
 const file_format npy_format = {.open = open_npy};

@@ -16,6 +16,6 @@ typedef struct {
 void npy_describe(const char *start, size_t total, npy_header *header, jampa_array *array);
 
 /* Gives the array its values, which may stay where they lie. */
-bool npy_load(data_file *file, const char *values, const npy_header *header, jampa_array *array);
+void npy_load(data_file *file, const char *values, const npy_header *header, jampa_array *array);
 
 #endif

@@ -73,9 +73,9 @@ static const file_format *load_module(data_file *file, const char *name) {
     void *module = dlopen(path, RTLD_LAZY | RTLD_LOCAL);
     const file_format *format = module ? dlsym(module, "jampa_module_format") : NULL;
     if (!format) {
-        file_report(file, JAMPA_FAILED,
-                    "cannot load its reader (%s); raise any memory cap, or install jampa again",
-                    dlerror());
+        jp_give_up(&file->scope, JAMPA_FAILED,
+                   "cannot load its reader (%s); raise any memory cap, or install jampa again",
+                   dlerror());
     }
     return format;
 }
@@ -110,8 +110,7 @@ static const file_format *find_format(data_file *file) {
     const char *module = NULL;
     for (size_t i = 0; !module && i < sizeof SIGNATURES / sizeof *SIGNATURES; i++) {
         if (has_at(file, 0, SIGNATURES[i].start) && !(module = SIGNATURES[i].module)) {
-            file_report(file, JAMPA_BAD_INPUT, "this is %s", SIGNATURES[i].advice);
-            return NULL;
+            REFUSE(file, "this is %s", SIGNATURES[i].advice);
         }
     }
     if (has_at(file, 0, "\x93NUMPY")) {
@@ -119,79 +118,72 @@ static const file_format *find_format(data_file *file) {
     }
     module = !module && is_hdf5(file) ? "hdf5" : module;
     if (module && !file->path && !has_at(file, 0, "\x1f\x8b")) {
-        file_report(file, JAMPA_BAD_INPUT,
-                    "this is a binary format; give it as a plain file, not packed or piped");
+        REFUSE(file, "this is a binary format; give it as a plain file, not packed or piped");
     } else if (!module && file->size < SHORTEST_BINARY && has_binary_ending(file->source.name)) {
-        file_report(file, JAMPA_BAD_INPUT,
-                    "the file is truncated, with only %zu bytes; save or copy it again",
-                    file->size);
+        REFUSE(file, "the file is truncated, with only %zu bytes; save or copy it again",
+               file->size);
     }
-    return file->status ? NULL : module ? load_module(file, module) : &text_format;
-}
-
-static void close_format(data_file *file) {
-    if (file->format && file->format->close) {
-        file->format->close(file);
-    }
-    file->format = NULL;
-    file->handle = NULL;
+    return module ? load_module(file, module) : &text_format;
 }
 
 static void close_source(jampa_source *source) {
-    close_format((data_file *)source);
-    file_release((data_file *)source);
-    free(source);
+    data_file *file = (data_file *)source;
+    file_drop_bytes(file);
+    jp_release_holdings(file->scope.holdings);
+    free(file);
+}
+
+static void load_wanted(void *argument) {
+    data_file *file = argument;
+    file->format->load(file, file->wanted);
 }
 
 static jampa_status load_array(jampa_source *source, size_t index, jampa_call *call) {
     data_file *file = (data_file *)source;
-    file->call = call;
-    if (file->format->load) {
-        (void)file->format->load(file, index);
-    }
-    return file->status;
+    file->scope.call = call;
+    file->wanted = &source->arrays[index];
+    return file->format->load ? jp_attempt(&file->scope, load_wanted, file) : JAMPA_OK;
 }
 
-static bool open_formats(data_file *file) {
+/* It leaves no format if there is no such file. */
+static void open_file(void *argument) {
+    data_file *file = argument;
+    file->descriptor = file->path ? open(file->path, O_RDONLY | O_CLOEXEC) : dup(STDIN_FILENO);
+    if (file->descriptor < 0 && (errno == ENOENT || errno == ENOTDIR || errno == ENAMETOOLONG)) {
+        return;
+    }
+    if (file->descriptor < 0) {
+        REFUSE(file, "%s", strerror(errno));
+    }
+    file_read(file);
     for (int wrapping = 0; wrapping < MOST_WRAPPINGS; wrapping++) {
         const char *bytes = file->bytes;
-        if (!(file->format = find_format(file)) || !file->format->open(file)) {
-            return false;
-        }
+        file->format = find_format(file);
+        file->format->open(file);
         if (file->source.count || file->bytes == bytes) {
-            return true;
+            return;
         }
-        close_format(file);
     }
-    return REFUSE(file, "it is packed several times over; unpack it");
+    REFUSE(file, "it is packed several times over; unpack it");
 }
 
 jampa_status read_source(const char *path, read_settings settings, jampa_source **source,
                          jampa_call *call) {
-    bool is_standard = strcmp(path, "-") == 0;
-    int descriptor = is_standard ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
-    int cause = errno;
     *source = NULL;
-    if (descriptor < 0 && (cause == ENOENT || cause == ENOTDIR || cause == ENAMETOOLONG)) {
-        return JAMPA_OK;
-    }
-    data_file *file = calloc(1, sizeof *file + strlen(path) + 1);
+    data_file *file = malloc(sizeof *file + strlen(path) + 1);
     if (!file) {
-        (void)close(descriptor);
         return JAMPA_NO_MEMORY;
     }
     char *name = memcpy(file + 1, path, strlen(path) + 1);
     *file = (data_file){{name, JAMPA_SOURCE_ARRAYS, .load = load_array, .close = close_source},
                         settings,
-                        .call = call,
-                        .path = is_standard ? NULL : name,
-                        .descriptor = -1};
-    if ((descriptor >= 0 || REFUSE(file, "%s", strerror(cause))) && file_read(file, descriptor) &&
-        open_formats(file)) {
+                        {call, name},
+                        .path = strcmp(path, "-") == 0 ? NULL : name};
+    jampa_status status = jp_attempt(&file->scope, open_file, file);
+    if (status || !file->format) {
+        close_source(&file->source);
+    } else {
         *source = &file->source;
-        return JAMPA_OK;
     }
-    jampa_status status = file->status;
-    close_source(&file->source);
     return status;
 }

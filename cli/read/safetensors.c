@@ -7,16 +7,9 @@
 
 enum { OPENING = 8, LONGEST_HEADER = 100000000 }; /* the format's own limit */
 
-static size_t header_length(const data_file *file) {
-    size_t length = 0;
-    for (size_t i = OPENING; i-- > 0;) {
-        length = length << 8 | (unsigned char)file->bytes[i];
-    }
-    return length;
-}
-
 bool is_safetensors(const data_file *file) {
-    return file->bytes[OPENING] == '{' && header_length(file) <= LONGEST_HEADER;
+    return file->bytes[OPENING] == '{' &&
+           stored_integer(file->bytes, OPENING, true) <= LONGEST_HEADER;
 }
 
 /* Returns the bytes of an element, or 0 for a type that is not known. */
@@ -52,22 +45,26 @@ static bool describe(json_t *entry, const char *values, size_t room, jampa_array
     return array->fault || array_count(array) * (double)size == (double)(to - from);
 }
 
-static bool open_tensors(data_file *file) {
-    size_t start = OPENING + header_length(file);
+static void release_header(void *header) {
+    json_decref(header);
+}
+
+static void open_tensors(data_file *file) {
+    size_t start = OPENING + stored_integer(file->bytes, OPENING, true);
     json_t *header = start > file->size ? NULL
                                         : json_loadb(file->bytes + OPENING, start - OPENING,
                                                      JSON_REJECT_DUPLICATES, NULL);
-    bool done = header != NULL;
+    bool done = header && JP_HOLD(file, header, release_header);
     const char *name;
     json_t *entry;
     json_object_foreach(header, name, entry) {
-        if (done && strcmp(name, "__metadata__") != 0) {
-            jampa_array *array = file_add_array(file, file_text(file, "%s", name));
-            done = array && describe(entry, file->bytes + start, file->size - start, array);
-        }
+        done = done && (strcmp(name, "__metadata__") == 0 ||
+                        describe(entry, file->bytes + start, file->size - start,
+                                 file_add_array(file, name)));
     }
-    json_decref(header);
-    return done || REFUSE(file, "the file is truncated or damaged; save or copy it again");
+    if (!done) {
+        REFUSE(file, "the file is truncated or damaged; save or copy it again");
+    }
 }
 
 const file_format safetensors_format = {.open = open_tensors};

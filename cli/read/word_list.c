@@ -1,6 +1,5 @@
 #include "word_list.h"
 
-#include <stdlib.h>
 #include <string.h>
 #include <utf8proc.h>
 
@@ -31,28 +30,27 @@ static inline int32_t *find_slot(const word_list *list, const char *text, size_t
     }
 }
 
-static bool make_room(data_file *file, word_list *list) {
+static void make_room(data_file *file, word_list *list) {
     list->capacity =
         list->capacity ? (list->capacity == MOST_HASHED ? 16 : 2) * list->capacity : FIRST_CAPACITY;
-    const char **words = file_take_large(file, (double)list->capacity * sizeof *words);
-    if (!words || (list->capacity > INT32_MAX && !NO_MEMORY(file))) {
-        return false;
+    if (list->capacity > INT32_MAX) {
+        jp_run_out(&file->scope);
     }
+    const char **words = file_take_large(file, (double)list->capacity * sizeof *words);
     for (size_t i = 0; i < list->count; i++) {
         words[i] = list->words[i];
     }
     list->words = words;
     list->slot_count = list->capacity > MOST_HASHED ? 0 : SLOTS_A_WORD * list->capacity;
-    list->slots = TAKE(file, list->slot_count, int32_t);
-    for (size_t i = 0; list->slots && list->slot_count && i < list->count; i++) {
+    list->slots = JP_TAKE(file, list->slot_count, int32_t);
+    for (size_t i = 0; list->slot_count && i < list->count; i++) {
         *find_slot(list, words[i], strlen(words[i])) = (int32_t)i + 1;
     }
-    return list->slots != NULL;
 }
 
 int32_t word_list_add(data_file *file, word_list *list, const char *text, size_t length) {
-    if (list->count == list->capacity && !make_room(file, list)) {
-        return -1;
+    if (list->count == list->capacity) {
+        make_room(file, list);
     }
     int32_t *slot = list->slot_count ? find_slot(list, text, length) : &(int32_t){0};
     if (*slot) {
@@ -61,10 +59,7 @@ int32_t word_list_add(data_file *file, word_list *list, const char *text, size_t
     if (length >= list->room_left) {
         list->last_room = list->last_room < SMALL_ROOM ? 2 * list->last_room + 64 : LARGE_ROOM;
         list->room_left = length + list->last_room;
-        if (!(list->room = file_take_large(file, (double)list->room_left))) {
-            list->room_left = 0;
-            return -1;
-        }
+        list->room = file_take_large(file, (double)list->room_left);
     }
     memcpy(list->room, text, length);
     list->room[length] = '\0';
@@ -84,12 +79,9 @@ static uint32_t unit_at(const void *units, size_t size, size_t index) {
     return size == 1 ? unit.byte : size == 2 ? unit.half : unit.whole;
 }
 
-int32_t word_list_add_units(data_file *file, word_list *list, const void *units, size_t size,
-                            size_t count, size_t stride) {
-    utf8proc_uint8_t *word = NULL;
-    if (!GROW(file, word, 4 * count + 1)) {
-        return -1;
-    }
+/* Returns the length in UTF-8 of up to `count` code units that lie `stride` units apart. */
+static size_t encode(const void *units, size_t size, size_t count, size_t stride,
+                     utf8proc_uint8_t *word) {
     size_t length = 0;
     for (size_t i = 0, code; i < count && (code = unit_at(units, size, i * stride)); i++) {
         if (size == 2 && code >> 10 == 0xd800 >> 10 && i + 1 < count) { /* a UTF-16 pair */
@@ -99,9 +91,20 @@ int32_t word_list_add_units(data_file *file, word_list *list, const void *units,
         length +=
             size == 1 ? 1 : (size_t)utf8proc_encode_char((utf8proc_int32_t)code, word + length);
     }
-    int32_t index = word_list_add(file, list, (const char *)word, length);
-    free(word);
-    return index;
+    return length;
+}
+
+void words_from_units(data_file *file, const void *units, size_t size, size_t rows, size_t length,
+                      bool by_columns, jampa_array *array) {
+    word_list all = {0};
+    int32_t *indices = JP_TAKE(file, rows, int32_t);
+    utf8proc_uint8_t *word = JP_TAKE(file, 4 * length + 1, utf8proc_uint8_t);
+    for (size_t i = 0; i < rows; i++) {
+        const char *first = (const char *)units + i * size * (by_columns ? 1 : length);
+        size_t used = encode(first, size, length, by_columns ? rows : 1, word);
+        indices[i] = word_list_add(file, &all, (const char *)word, used);
+    }
+    word_list_give(&all, indices, array);
 }
 
 void word_list_give(const word_list *list, const int32_t *indices, jampa_array *array) {

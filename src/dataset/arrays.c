@@ -5,7 +5,6 @@
 #include "dataset/words.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -26,7 +25,7 @@ bool jp_is_candidate(const jp_input *input, size_t index) {
 
 /* X comes before x, x before train/X, and that before any other. AnnData's embeddings and graphs
  * never stand in for its X. */
-static int claim_of(const jp_input *input, size_t index) {
+static size_t claim_of(const jp_input *input, size_t index) {
     const char *name = input->entries[index].name;
     const jampa_array *array = input->entries[index].array;
     bool is_x = strcasecmp(jp_base_name(name), "x") == 0;
@@ -52,21 +51,22 @@ static bool are_all_classes(const jp_input *input) {
     return classes > 1 && !others;
 }
 
-static bool find_named(jp_job *job, const char *name, size_t *index) {
-    jp_input *input = job->main;
-    if (!jp_input_find(job, input, name, index)) {
-        return false;
+/* JP_NONE if the name lists columns instead. */
+static size_t find_named(jp_job *job, const char *name) {
+    size_t index = jp_input_find(job, job->main, name);
+    if (index == JP_NONE) {
+        char *first = *jp_split_list(job, name);
+        first[strcspn(first, ":")] = '\0';
+        if (job->options.layer || jp_column_by_place(first, SIZE_MAX) == JP_NONE) {
+            JP_REFUSE(job, "there is no array '%.100s'; the arrays are %s", name,
+                      jp_entry_names(job, job->main));
+        }
+    } else if (job->main->entries[index].role) {
+        JP_REFUSE(job, "array '%.100s' cannot be both the features and the labels", name);
+    } else if (!job->options.layer) {
+        job->options.features = NULL;
     }
-    char **items = jp_split_list(job, name);
-    const char *first = items ? jp_text(job, "%.*s", (int)strcspn(*items, ":"), *items) : "";
-    bool lists_columns = !job->options.layer && jp_column_by_place(first, SIZE_MAX) != JP_NONE;
-    if (*index == JP_NONE) {
-        return lists_columns || JP_REFUSE(job, "there is no array '%.100s'; the arrays are %s",
-                                          name, jp_entry_names(job, input));
-    }
-    job->options.features = job->options.layer ? job->options.features : NULL;
-    return !input->entries[*index].role ||
-           JP_REFUSE(job, "array '%.100s' cannot be both the features and the labels", name);
+    return index;
 }
 
 /* A list of numbers is one feature only if it is called X or there is nothing else. */
@@ -86,37 +86,26 @@ static size_t find_lone_feature(const jp_input *input) {
     return is_sure ? found : JP_NONE;
 }
 
-bool jp_find_features(jp_job *job, bool has_labels, size_t *index) {
+size_t jp_find_features(jp_job *job, bool has_labels) {
     const jp_input *input = job->main;
     const char *name = job->options.layer ? job->options.layer : job->options.features;
-    *index = JP_NONE;
-    if (name && (!find_named(job, name, index) || *index != JP_NONE)) {
-        return job->status == JAMPA_OK;
+    size_t index = name ? find_named(job, name) : JP_NONE;
+    if (index != JP_NONE || (!has_labels && are_all_classes(input))) {
+        return index;
     }
-    if (!has_labels && are_all_classes(input)) {
-        return true;
-    }
-    jp_names found = {0};
-    int best = 1;
+    jp_candidates found = {0};
     for (size_t i = 0; i < input->count; i++) {
-        int claim = claim_of(input, i);
-        if (claim > best) {
-            found = (jp_names){0};
-        }
-        if (claim >= best) {
-            best = claim;
-            *index = i;
-            jp_names_add(&found, input->entries[i].name);
-        }
+        jp_nominate(job, input, i, claim_of(input, i), &found);
     }
-    if (found.count == 1 || (!found.count && (*index = find_lone_feature(input)) != JP_NONE)) {
-        return true;
+    index = found.claim ? found.last : find_lone_feature(input);
+    if (found.names.count > 1 || index == JP_NONE) {
+        JP_REFUSE(job, "%s; choose with %s among %s",
+                  found.claim ? "several arrays could be the features"
+                              : "there is no matrix of features",
+                  jp_option(job, "features"),
+                  found.claim ? jp_names_text(job, &found.names) : jp_entry_names(job, input));
     }
-    return JP_REFUSE(job, "%s; choose with %s among %s",
-                     found.count ? "several arrays could be the features"
-                                 : "there is no matrix of features",
-                     jp_option(job, "features"),
-                     found.count ? jp_names_text(job, &found) : jp_entry_names(job, input));
+    return index;
 }
 
 /* Axes count from 0, and from the end if negative, as in NumPy. −1 if the text is no such number.
@@ -138,54 +127,49 @@ static int axis_by_length(const jampa_array *array, size_t length, int other) {
     return found;
 }
 
-static bool find_samples(jp_job *job, const jampa_array *array, size_t labels, jp_axes *axes) {
-    if (job->options.sample_axis && axes->samples < 0) {
-        axes->samples = axis_by_number(job->options.sample_axis, array->rank);
-        return axes->samples >= 0 || JP_REFUSE(job, "%s takes an axis from 0 to %d",
-                                               jp_option(job, "sample-axis"), array->rank - 1);
+static int find_samples(jp_job *job, const jampa_array *array, size_t labels, int slices) {
+    if (job->options.sample_axis) {
+        int named = axis_by_number(job->options.sample_axis, array->rank);
+        if (named < 0) {
+            JP_REFUSE(job, "%s takes an axis from 0 to %d", jp_option(job, "sample-axis"),
+                      array->rank - 1);
+        }
+        return named;
     }
-    int found = axes->samples < 0 ? axis_by_length(array, labels, axes->slices) : axes->samples;
+    int found = axis_by_length(array, labels, slices);
     found = found == -1 ? axis_by_length(array, labels, -1) : found; /* then `over` is at fault */
     /* NumPy keeps samples first by custom, and MATLAB has no one custom for three axes. */
     bool has_custom = array->rank < 3 || array->strides[0] >= array->strides[array->rank - 1];
-    if (found == -2 && has_custom && axes->slices != 0 && array->shape[0] == labels) {
+    if (found == -2 && has_custom && slices != 0 && array->shape[0] == labels) {
         found = 0;
     }
     if (found < 0 && array->rank > 2) {
-        return JP_REFUSE(job, "the array is %s, and %s axis is as long as the %zu labels; give %s",
-                         jp_shape_text(job, array), found == -2 ? "more than one" : "no", labels,
-                         found == -2 ? jp_option(job, "sample-axis") : "a label for each sample");
+        JP_REFUSE(job, "the array is %s, and %s axis is as long as the %zu labels; give %s",
+                  jp_shape_text(job, array), found == -2 ? "more than one" : "no", labels,
+                  found == -2 ? jp_option(job, "sample-axis") : "a label for each sample");
     }
-    axes->samples = found < 0 ? 0 : found;
-    return true;
+    return found < 0 ? 0 : found;
 }
 
 /* The list of numbers that `over` names or, for an axis given by number, that has a usual name. */
-static bool find_coordinates(jp_job *job, const jampa_array *array, int axis, size_t *index) {
+static size_t find_coordinates(jp_job *job, const jampa_array *array, int axis) {
     const char *name = job->options.over;
-    const char *const names[] = {name, jp_text(job, "%ss", name), "times", "time", "t"};
-    *index = JP_NONE;
-    for (size_t i = axis < 0 ? 0 : 2; *index == JP_NONE && i < (axis < 0 ? 2 : 5); i++) {
-        if (!jp_input_find(job, job->main, names[i], index)) {
-            return false;
-        }
-        const jampa_array *found = *index == JP_NONE ? NULL : job->main->entries[*index].array;
-        if (found &&
-            (found->is_text || is_matrix(found) ||
-             (axis >= 0 && axis_by_length(array, (size_t)jp_element_count(found), -1) != axis))) {
-            *index = JP_NONE;
+    const char *const names[] = {name, JP_TEXT(job, "%ss", name), "times", "time", "t"};
+    for (size_t i = axis < 0 ? 0 : 2; i < (axis < 0 ? 2 : 5); i++) {
+        size_t index = jp_input_find(job, job->main, names[i]);
+        const jampa_array *found = index == JP_NONE ? NULL : job->main->entries[index].array;
+        if (found && !found->is_text && !is_matrix(found) &&
+            (axis < 0 || axis_by_length(array, (size_t)jp_element_count(found), -1) == axis)) {
+            return index;
         }
     }
-    return *index == JP_NONE || jp_input_load(job, job->main, *index);
+    return JP_NONE;
 }
 
-static bool find_slices(jp_job *job, const jampa_array *array, jp_axes *axes, jampa_dataset *data) {
+static void find_slices(jp_job *job, const jampa_array *array, jp_axes *axes, jampa_dataset *data) {
     const char *name = job->options.over;
-    size_t index;
-    if (!find_coordinates(job, array, axes->slices, &index)) {
-        return false;
-    }
-    const jampa_array *list = index == JP_NONE ? NULL : job->main->entries[index].array;
+    size_t index = find_coordinates(job, array, axes->slices);
+    const jampa_array *list = index == JP_NONE ? NULL : jp_input_load(job, job->main, index);
     bool is_numbered = axes->slices >= 0;
     if (!is_numbered && list) {
         axes->slices = axis_by_length(array, (size_t)jp_element_count(list), axes->samples);
@@ -193,27 +177,23 @@ static bool find_slices(jp_job *job, const jampa_array *array, jp_axes *axes, ja
         axes->slices = array->rank - 1 - (axes->samples == array->rank - 1);
     }
     if (axes->slices < 0 || axes->slices == axes->samples || array->storage) {
-        return JP_REFUSE(
-            job,
-            "the array is %s, with the samples along axis %d; %s takes another axis of "
-            "a dense array, counted from 0, or a list that is as long as just one",
-            jp_shape_text(job, array), axes->samples, jp_option(job, "over"));
+        JP_REFUSE(job,
+                  "the array is %s, with the samples along axis %d; %s takes another axis of "
+                  "a dense array, counted from 0, or a list that is as long as just one",
+                  jp_shape_text(job, array), axes->samples, jp_option(job, "over"));
     }
     size_t count = array->shape[axes->slices];
     data->axis = list          ? job->main->entries[index].name
-                 : is_numbered ? jp_text(job, "axis %d", axes->slices)
-                               : jp_text(job, "%s", name);
-    if (!(data->coordinates = JP_TAKE(job, count, double))) {
-        return false;
-    }
+                 : is_numbered ? JP_TEXT(job, "axis %d", axes->slices)
+                               : JP_TEXT(job, "%s", name);
+    data->coordinates = JP_TAKE(job, count, double);
     jp_column values = list ? jp_column_along(list, jp_vector_axis(list)) : (jp_column){0};
     for (size_t i = 0; i < count; i++) {
-        char text[JP_NUMERAL_SIZE]; /* so that a float's 0.1 is a double's */
-        int bits = list ? jp_type_precision(list->type) : 0;
-        jp_spell_number(list ? jp_column_at(&values, i) : (double)i, bits ? bits : 53, text);
-        data->coordinates[i] = jp_word_number(text);
+        double value = list ? jp_column_at(&values, i) : (double)i;
+        /* By way of text, so that a float's 0.1 is a double's. */
+        data->coordinates[i] =
+            jp_word_number(jp_spell_number(job, value, jp_type_precision(values.type)));
     }
-    return true;
 }
 
 static void describe_axes(jp_job *job, const jampa_array *array, jp_axes axes,
@@ -250,13 +230,10 @@ static const jampa_array *stack_classes(jp_job *job, const jampa_array *list, bo
     const jampa_array *stack = jp_stack_classes(job, list, axis, is_custom, &parts);
     jampa_array *text = JP_TAKE(job, 1, jampa_array);
     const char **words = JP_TAKE(job, list->shape[0], const char *);
-    if (!stack || !text || !words) {
-        return NULL;
-    }
     for (size_t i = 0; i < list->shape[0]; i++) {
         words[i] = is_custom ? list->parts[i].name
                    : names   ? jp_column_word(names, i)
-                             : jp_text(job, "%zu", i);
+                             : JP_TEXT(job, "%zu", i);
     }
     *text = (jampa_array){.word_count = list->shape[0], .words = words};
     *labels = (jp_variable){.option = "labels",
@@ -268,64 +245,48 @@ static const jampa_array *stack_classes(jp_job *job, const jampa_array *list, bo
 
 /* A list is of classes unless it has a label for each part, and not just a name for each. */
 static const jampa_array *stack_list(jp_job *job, const jampa_array *list, jp_variable *labels) {
-    jp_categories names = {0};
     if (!labels->length) {
         return stack_classes(job, list, false, NULL, labels);
     }
-    if (labels->column.text && labels->length == list->shape[0] &&
-        !jp_categorise(job, &labels->column, labels->length, SIZE_MAX, &names)) {
-        return NULL;
-    }
-    return names.present == list->shape[0]
-               ? stack_classes(job, list, false, &labels->column, labels)
-               : jp_stack_samples(job, list);
+    bool are_names =
+        labels->column.text && labels->length == list->shape[0] &&
+        jp_categorise(job, &labels->column, labels->length, SIZE_MAX).present == labels->length;
+    return are_names ? stack_classes(job, list, false, &labels->column, labels)
+                     : jp_stack_samples(job, list);
 }
 
 static const jampa_array *stack_file(jp_job *job, jp_variable *labels) {
     const jp_input *input = job->main;
     jampa_array *parts = JP_TAKE(job, input->count, jampa_array), all = {.parts = parts};
-    for (size_t i = 0; parts && i < input->count; i++) {
+    for (size_t i = 0; i < input->count; i++) {
         if (jp_is_candidate(input, i)) {
-            if (!jp_input_load(job, input, i)) {
-                return NULL;
-            }
-            parts[all.shape[0]++] = *input->entries[i].array;
+            parts[all.shape[0]++] = *jp_input_load(job, input, i);
         }
     }
-    return parts ? stack_classes(job, &all, true, NULL, labels) : NULL;
+    return stack_classes(job, &all, true, NULL, labels);
 }
 
 static const jampa_array *load_features(jp_job *job, size_t index, jp_variable *labels) {
-    const jp_input *input = job->main;
-    if (index == JP_NONE) {
-        return stack_file(job, labels);
-    }
-    if (!jp_input_load(job, input, index)) {
-        return NULL;
-    }
-    const jampa_array *array = input->entries[index].array;
+    const jampa_array *array = jp_input_load(job, job->main, index);
     if (array->is_text || array->rank == 0) {
-        jp_report(job, JAMPA_BAD_INPUT, "array '%s' is %s; give the features as rows of numbers",
-                  input->entries[index].name, array->is_text ? "text" : "one number");
-        return NULL;
+        JP_REFUSE(job, "array '%s' is %s; give the features as rows of numbers",
+                  job->main->entries[index].name, array->is_text ? "text" : "one number");
     }
     return jp_is_list(array) ? stack_list(job, array, labels) : array;
 }
 
-bool jp_view_features(jp_job *job, size_t index, jp_variable *labels, jp_view *view,
-                      jampa_dataset *data) {
-    const jampa_array *array = load_features(job, index, labels);
-    if (!array) {
-        return false;
-    }
+jp_view jp_view_features(jp_job *job, size_t index, jp_variable *labels, jampa_dataset *data) {
+    const jampa_array *array =
+        index == JP_NONE ? stack_file(job, labels) : load_features(job, index, labels);
     bool is_stack = index == JP_NONE || array != job->main->entries[index].array;
-    jp_axes axes = {is_stack ? 0 : -1, axis_by_number(job->options.over, array->rank), array};
-    if (!find_samples(job, array, labels->length, &axes) ||
-        (job->options.over && !find_slices(job, array, &axes, data))) {
-        return false;
+    int slices = axis_by_number(job->options.over, array->rank);
+    jp_axes axes = {is_stack ? 0 : find_samples(job, array, labels->length, slices), slices, array};
+    if (job->options.over) {
+        find_slices(job, array, &axes, data);
     }
     describe_axes(job, array, axes, data);
-    *view = (jp_view){.is_expendable = is_stack || job->main->source->is_expendable};
-    return jp_is_sparse(array) ? jp_view_sparse(job, array, axes.samples, view)
-                               : jp_view_array(job, array, axes, view);
+    jp_view view = jp_is_sparse(array) ? jp_view_sparse(job, array, axes.samples)
+                                       : jp_view_array(job, array, axes);
+    view.is_expendable = is_stack || job->main->source->is_expendable;
+    return view;
 }

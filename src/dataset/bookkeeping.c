@@ -172,8 +172,14 @@ static kind judge(jp_job *job, const setting *table, const jp_column *column, si
     return are_dates(&seen) ? DATES : are_records ? RECORDS : MEASURE;
 }
 
-bool jp_find_counters(jp_job *job, const jp_view *view, const jp_categories *labels,
-                      jp_subset *columns, jp_names *left_out) {
+static const char *advice(jp_job *job, const char *columns) {
+    return JP_TEXT(
+        job, "and could separate the classes by itself; leave it out with %s, or use it with %s",
+        jp_setting(job, "ignore", columns), jp_option(job, "keep"));
+}
+
+void jp_find_counters(jp_job *job, const jp_view *view, const jp_categories *labels,
+                      jp_subset *columns, jp_names *left_out, jp_line *doubts) {
     static const char *const looks[KINDS] = {
         [INDEX] = "an index, with a different whole number in each row",
         [SORTED] = "a count or a time, since the rows are sorted by it",
@@ -182,7 +188,7 @@ bool jp_find_counters(jp_job *job, const jp_view *view, const jp_categories *lab
         [DATES] = "dates",
         [RECORDS] = "record numbers"};
     if (columns->count < 2 || view->rows < ROWS_TO_TELL) {
-        return true;
+        return;
     }
     setting table = {labels, columns->count, false};
     for (size_t i = 0; i < job->main->count; i++) {
@@ -208,15 +214,10 @@ bool jp_find_counters(jp_job *job, const jp_view *view, const jp_categories *lab
     columns->count = kept;
     for (kind seen = INDEX; seen < KINDS; seen++) {
         if (found[seen].count && (seen < SORTED || found[seen].count <= FEW_COLUMNS)) {
-            JP_FAULT(
-                job,
-                "%s looks like %s, and could separate the classes by itself; leave it out with "
-                "%s, or use it with %s",
-                jp_names_text(job, &found[seen]), looks[seen],
-                jp_setting(job, "ignore", numbers[seen].text), jp_option(job, "keep"));
+            jp_append(doubts, ". Also, ", "%s looks like %s, %s", jp_names_text(job, &found[seen]),
+                      looks[seen], advice(job, numbers[seen].text));
         }
     }
-    return job->status == JAMPA_OK;
 }
 
 void jp_doubt_array_ends(jp_job *job, const jp_view *view, jp_subset columns,
@@ -227,12 +228,9 @@ void jp_doubt_array_ends(jp_job *job, const jp_view *view, jp_subset columns,
     for (size_t j = 0; j < columns.count; j += columns.count - 1) {
         size_t place = columns.places[j];
         if (!is_named[place] && jp_counts_rows(&view->of_column[place], view->rows)) {
-            const char *name = jp_text(job, job->loader.keywords ? "column %zu" : "%zu", place + 1);
-            JP_FAULT(job,
-                     "'%s' counts the rows, and could separate the classes by itself; leave it out "
-                     "with %s, or use it with %s",
-                     jp_feature_name(job, place), jp_setting(job, "ignore", name),
-                     jp_option(job, "keep"));
+            const char *name = JP_TEXT(job, job->loader.keywords ? "column %zu" : "%zu", place + 1);
+            JP_FAULT(job, "'%s' counts the rows, %s", jp_feature_name(job, place),
+                     advice(job, name));
         }
     }
 }

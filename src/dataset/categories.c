@@ -5,7 +5,6 @@
 #include <float.h>
 #include <inttypes.h>
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -30,21 +29,20 @@ static struct jp_slot *find_slot(const jp_numbering *seen, uint64_t key) {
     }
 }
 
-static bool make_room(jp_job *job, jp_numbering *seen) {
+static void make_room(jp_job *job, jp_numbering *seen) {
     jp_numbering old = *seen;
     seen->capacity = old.capacity ? 4 * old.capacity : FIRST_CAPACITY;
     seen->slots = JP_TAKE(job, seen->capacity, struct jp_slot);
-    for (size_t i = 0; seen->slots && i < old.capacity; i++) {
+    for (size_t i = 0; i < old.capacity; i++) {
         if (old.slots[i].number) {
             *find_slot(seen, old.slots[i].key) = old.slots[i];
         }
     }
-    return seen->slots != NULL;
 }
 
 int32_t jp_number_key(jp_job *job, jp_numbering *seen, uint64_t key) {
-    if (job->status || (2 * seen->count >= seen->capacity && !make_room(job, seen))) {
-        return -1;
+    if (2 * seen->count >= seen->capacity) {
+        make_room(job, seen);
     }
     struct jp_slot *slot = find_slot(seen, key);
     if (!slot->number) {
@@ -58,7 +56,7 @@ static bool is_wide(const jp_column *column) {
 }
 
 /* Numbers the stored values. Wide integers go by their own bits, which a double could not hold. */
-static bool number_values(jp_job *job, const jp_column *column, size_t most, jp_categories *all) {
+static void number_values(jp_job *job, const jp_column *column, size_t most, jp_categories *all) {
     jp_column stored = {column->start, column->step,
                         is_wide(column) ? JAMPA_TYPE_FLOAT64 : column->type, NULL, NULL};
     jp_numbering seen = {0};
@@ -79,26 +77,20 @@ static bool number_values(jp_job *job, const jp_column *column, size_t most, jp_
             all->of_row[first + i] = known->number - 1;
         }
     }
-    all->count = seen.count;
-    return job->status == JAMPA_OK;
+    all->count = seen.count <= most ? seen.count : 0;
 }
 
-static char *spell(const jp_column *column, size_t row) {
+static char *spell(jp_job *job, const jp_column *column, size_t row) {
     if (column->text) {
-        return jp_clean_word(jp_column_word(column, row));
+        return jp_clean_word(job, jp_column_word(column, row));
     }
-    char text[JP_NUMERAL_SIZE];
-    int precision = jp_type_precision(column->type);
-    if (is_wide(column)) {
-        uint64_t bits;
-        memcpy(&bits, column->start + (ptrdiff_t)row * column->step, sizeof bits);
-        bool is_negative = column->type == JAMPA_TYPE_INT64 && bits >> 63;
-        (void)snprintf(text, sizeof text, "%s%" PRIu64, is_negative ? "-" : "",
-                       is_negative ? -bits : bits);
-    } else {
-        jp_spell_number(jp_column_at(column, row), precision ? precision : DBL_MANT_DIG, text);
+    if (!is_wide(column)) {
+        return jp_spell_number(job, jp_column_at(column, row), jp_type_precision(column->type));
     }
-    return strdup(text);
+    uint64_t bits;
+    memcpy(&bits, column->start + (ptrdiff_t)row * column->step, sizeof bits);
+    return column->type == JAMPA_TYPE_INT64 ? JP_TEXT(job, "%" PRId64, (int64_t)bits)
+                                            : JP_TEXT(job, "%" PRIu64, bits);
 }
 
 /* NaN too for a number that is too long to tell from its neighbours. */
@@ -107,21 +99,19 @@ static double exact_value(const char *name) {
     return fabs(value) < JP_LAST_EXACT_INTEGER ? value : NAN;
 }
 
-static bool describe(jp_job *job, const jp_column *column, jp_categories *all) {
+static void describe(jp_job *job, const jp_column *column, jp_categories *all) {
+    all->items = JP_TAKE(job, all->count, jp_category);
     for (size_t row = all->rows; row-- > 0;) {
         all->items[all->of_row[row]].rows++;
         all->items[all->of_row[row]].first_row = row;
     }
     all->are_numbers = true;
     for (jp_category *item = all->items; item < all->items + all->count; item++) {
-        if (!jp_hold(job, item->name = spell(column, item->first_row), free)) {
-            return false;
-        }
+        item->name = spell(job, column, item->first_row);
         item->value = exact_value(item->name);
         item->is_missing = jampa_means_missing(item->name);
         all->are_numbers &= item->is_missing || !isnan(item->value);
     }
-    return true;
 }
 
 static int compare_names(const void *a, const void *b) {
@@ -137,12 +127,12 @@ static int compare_values(const void *a, const void *b) {
                : (first->value > second->value) - (first->value < second->value);
 }
 
-static bool merge(jp_job *job, jp_categories *all) {
+static void merge(jp_job *job, jp_categories *all) {
     int (*compare)(const void *, const void *) = all->are_numbers ? compare_values : compare_names;
     qsort(all->items, all->count, sizeof *all->items, compare);
     int32_t *merged = JP_TAKE(job, all->count, int32_t);
     size_t kept = 0;
-    for (size_t i = 0; merged && i < all->count; i++) {
+    for (size_t i = 0; i < all->count; i++) {
         jp_category item = all->items[i];
         jp_category *last = all->items + kept - (kept > 0);
         if (kept > 0 && compare(last, &item) == 0) {
@@ -155,36 +145,25 @@ static bool merge(jp_job *job, jp_categories *all) {
         merged[all->of_row[item.first_row]] = (int32_t)kept - 1;
     }
     all->count = kept;
-    for (size_t row = 0; merged && row < all->rows; row++) {
+    for (size_t row = 0; row < all->rows; row++) {
         all->of_row[row] = merged[all->of_row[row]];
     }
-    return merged != NULL;
 }
 
-bool jp_categorise(jp_job *job, const jp_column *column, size_t rows, size_t most,
-                   jp_categories *all) {
-    *all = (jp_categories){.rows = rows};
+jp_categories jp_categorise(jp_job *job, const jp_column *column, size_t rows, size_t most) {
     if (rows >= INT32_MAX) {
-        return JP_REFUSE(job, "there are %zu rows; give fewer than %d", rows, INT32_MAX);
+        JP_REFUSE(job, "there are %zu rows; give fewer than %d", rows, INT32_MAX);
     }
-    if (!(all->of_row = jp_take_matrix(job, rows, 1, sizeof(int32_t))) ||
-        !number_values(job, column, most, all)) {
-        return false;
+    jp_categories all = {.rows = rows, .of_row = jp_take_matrix(job, rows, 1, sizeof(int32_t))};
+    number_values(job, column, most, &all);
+    if (all.count) {
+        describe(job, column, &all);
+        merge(job, &all);
     }
-    if (all->count > most) {
-        all->count = 0;
-        return true;
+    for (size_t i = 0; column->text && all.are_numbers && i < all.present; i++) {
+        all.items[i].name = jp_spell_number(job, all.items[i].value, DBL_MANT_DIG);
     }
-    if (!(all->items = JP_TAKE(job, all->count, jp_category)) || !describe(job, column, all) ||
-        !merge(job, all)) {
-        return false;
-    }
-    for (size_t i = 0; column->text && all->are_numbers && i < all->present; i++) {
-        char text[JP_NUMERAL_SIZE];
-        jp_spell_number(all->items[i].value, DBL_MANT_DIG, text);
-        all->items[i].name = jp_text(job, "%s", text);
-    }
-    return true;
+    return all;
 }
 
 const jp_category *jp_find_category(const jp_categories *all, const char *name) {

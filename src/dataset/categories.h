@@ -21,8 +21,7 @@ typedef struct {
 } jp_categories;
 
 /* Gives no categories at all if there are more than `most` spellings. */
-bool jp_categorise(jp_job *job, const jp_column *column, size_t rows, size_t most,
-                   jp_categories *all);
+jp_categories jp_categorise(jp_job *job, const jp_column *column, size_t rows, size_t most);
 
 /* The category with this clean name or value, or null. */
 const jp_category *jp_find_category(const jp_categories *all, const char *name);
@@ -33,7 +32,6 @@ typedef struct {
     struct jp_slot *slots;
 } jp_numbering;
 
-/* The key's number, or −1 if there is no memory. */
 int32_t jp_number_key(jp_job *job, jp_numbering *seen, uint64_t key);
 
 #endif

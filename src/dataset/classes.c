@@ -47,14 +47,11 @@ static int compare_folded(const void *a, const void *b) {
                        (first->item->rows > second->item->rows);
 }
 
-static bool find_slips(jp_job *job, const jp_input *input, const jp_categories *all,
+static void find_slips(jp_job *job, const jp_input *input, const jp_categories *all,
                        const bool *is_named) {
     folded *list = JP_TAKE(job, all->present, folded);
     for (size_t i = 0; i < all->present; i++) {
-        if (!list || !jp_hold(job, list[i].word = jp_fold_word(all->items[i].name), free)) {
-            return false;
-        }
-        list[i].item = &all->items[i];
+        list[i] = (folded){jp_fold_word(job, all->items[i].name), &all->items[i]};
     }
     qsort(list, all->present, sizeof *list, compare_folded);
     const folded *common = list;
@@ -77,16 +74,6 @@ static bool find_slips(jp_job *job, const jp_input *input, const jp_categories *
                      common->item->name, jp_option(job, "classes"));
         }
     }
-    return true;
-}
-
-static bool refuse_unknown(jp_job *job, const jp_categories *all, const char *name) {
-    jp_names known = {0};
-    for (size_t i = 0; i < all->present; i++) {
-        jp_names_add(&known, all->items[i].name);
-    }
-    return JP_REFUSE(job, "there is no class '%.60s'; the classes are %s", name,
-                     jp_names_text(job, &known));
 }
 
 /* Failing its name, 1 finds true, and a float's digits in full find its short name. */
@@ -102,74 +89,74 @@ static const jp_category *find_class(const jp_categories *all, const char *name)
     return found;
 }
 
-/* Fills in the class of each category that is named, and gives that of the others. */
-static bool take_named(jp_job *job, const jp_categories *all, jampa_categories *classes,
-                       int32_t *class_of, bool *is_named, int32_t *rest) {
-    if (!(classes->names = jp_split_list(job, job->options.classes))) {
-        return false;
+static _Noreturn void refuse_unknown(jp_job *job, const jp_categories *all, const char *name) {
+    jp_names known = {0};
+    for (size_t i = 0; i < all->present; i++) {
+        jp_names_add(&known, all->items[i].name);
     }
-    for (classes->count = 0; classes->names[classes->count]; classes->count++) {
-        char *name = jp_clean_word(classes->names[classes->count]);
-        if (!jp_hold(job, classes->names[classes->count] = name, free)) {
-            return false;
-        }
-        const jp_category *found = find_class(all, name);
-        if (!found && (*rest >= 0 || strcmp(name, "rest") != 0)) {
-            return refuse_unknown(job, all, name);
-        }
-        if (found && is_named[found - all->items]) {
-            return JP_REFUSE(job, "%s names '%.60s' twice", jp_option(job, "classes"), name);
-        }
-        *(found ? &class_of[found - all->items] : rest) = (int32_t)classes->count;
-        if (found) {
-            is_named[found - all->items] = true;
-        }
-    }
-    return true;
+    JP_REFUSE(job, "there is no class '%.60s'; the classes are %s", name,
+              jp_names_text(job, &known));
 }
 
-bool jp_choose_classes(jp_job *job, const jp_input *input, const jp_categories *labels,
-                       jampa_categories *classes) {
-    *classes = (jampa_categories){labels->present, JP_TAKE(job, labels->count, char *),
-                                  jp_take_matrix(job, labels->rows, 1, sizeof(int32_t))};
+/* Fills in the class of each category that is named, and gives that of the others. */
+static int32_t take_named(jp_job *job, const jp_categories *all, jampa_categories *classes,
+                          int32_t *class_of, bool *is_named) {
+    int32_t rest = JP_NOT_CHOSEN;
+    classes->names = jp_split_list(job, job->options.classes);
+    for (classes->count = 0; classes->names[classes->count]; classes->count++) {
+        char *name = jp_clean_word(job, classes->names[classes->count]);
+        classes->names[classes->count] = name;
+        const jp_category *found = find_class(all, name);
+        if (found && is_named[found - all->items]) {
+            JP_REFUSE(job, "%s names '%.60s' twice", jp_option(job, "classes"), name);
+        } else if (found) {
+            class_of[found - all->items] = (int32_t)classes->count;
+            is_named[found - all->items] = true;
+        } else if (rest < 0 && strcmp(name, "rest") == 0) {
+            rest = (int32_t)classes->count;
+        } else {
+            refuse_unknown(job, all, name);
+        }
+    }
+    return rest;
+}
+
+jampa_categories jp_choose_classes(jp_job *job, const jp_categories *labels) {
+    jampa_categories classes = {labels->present, JP_TAKE(job, labels->count, char *),
+                                jp_take_matrix(job, labels->rows, 1, sizeof(int32_t))};
     int32_t *class_of = JP_TAKE(job, labels->count, int32_t);
     bool *is_named = JP_TAKE(job, labels->count, bool);
     const char *chosen = job->options.classes;
-    int32_t rest = JP_NOT_CHOSEN;
-    if (!classes->names || !classes->of_row || !class_of || !is_named ||
-        (chosen && !take_named(job, labels, classes, class_of, is_named, &rest))) {
-        return false;
-    }
+    int32_t rest = chosen ? take_named(job, labels, &classes, class_of, is_named) : JP_NOT_CHOSEN;
     for (size_t i = 0; i < labels->count; i++) {
         if (!is_named[i]) {
             class_of[i] = i >= labels->present ? JP_UNLABELLED : chosen ? rest : (int32_t)i;
         }
         if (!chosen) {
-            classes->names[i] = labels->items[i].name;
+            classes.names[i] = labels->items[i].name;
         }
     }
     for (size_t row = 0; row < labels->rows; row++) {
-        classes->of_row[row] = class_of[labels->of_row[row]];
+        classes.of_row[row] = class_of[labels->of_row[row]];
     }
     if (!chosen && are_measurements(labels)) {
-        return JP_REFUSE(job,
-                         "the labels look like measurements, with %zu values from %s to %s in %zu "
-                         "rows; give the classes with %s, or if these are classes, number them "
-                         "from 0",
-                         labels->present, labels->items[0].name,
-                         labels->items[labels->present - 1].name, labels->rows,
-                         jp_option(job, "labels"));
+        JP_REFUSE(job,
+                  "the labels look like measurements, with %zu values from %s to %s in %zu "
+                  "rows; give the classes with %s, or if these are classes, number them "
+                  "from 0",
+                  labels->present, labels->items[0].name, labels->items[labels->present - 1].name,
+                  labels->rows, jp_option(job, "labels"));
     }
-    return labels->are_numbers || find_slips(job, input, labels, is_named);
+    if (!labels->are_numbers) {
+        find_slips(job, job->main, labels, is_named);
+    }
+    return classes;
 }
 
-bool jp_keep_rows(jp_job *job, jampa_categories *sorted, const size_t *rows, size_t count) {
+void jp_keep_rows(jp_job *job, jampa_categories *sorted, jp_subset rows) {
     int32_t *renumbered = JP_TAKE(job, sorted->count, int32_t);
-    if (!renumbered) {
-        return false;
-    }
-    for (size_t i = 0; i < count; i++) {
-        sorted->of_row[i] = sorted->of_row[rows[i]];
+    for (size_t i = 0; i < rows.count; i++) {
+        sorted->of_row[i] = sorted->of_row[rows.places[i]];
         renumbered[sorted->of_row[i]] = 1;
     }
     size_t kept = 0;
@@ -178,9 +165,8 @@ bool jp_keep_rows(jp_job *job, jampa_categories *sorted, const size_t *rows, siz
         kept += (size_t)renumbered[i];
         renumbered[i] = (int32_t)kept - 1;
     }
-    for (size_t i = 0; kept < sorted->count && i < count; i++) {
+    for (size_t i = 0; kept < sorted->count && i < rows.count; i++) {
         sorted->of_row[i] = renumbered[sorted->of_row[i]];
     }
     sorted->count = kept;
-    return true;
 }

@@ -57,8 +57,8 @@ static const struct {
     size_t size;
     int precision;
 } TYPES[] = {{decode_f8, 8, 53}, {decode_f4, 4, 24}, {decode_f2, 2, 11}, {decode_b2, 2, 8},
-             {decode_i1, 1, 0},  {decode_i2, 2, 0},  {decode_i4, 4, 0},  {decode_i8, 8, 0},
-             {decode_u1, 1, 0},  {decode_u2, 2, 0},  {decode_u4, 4, 0},  {decode_u8, 8, 0}};
+             {decode_i1, 1, 53}, {decode_i2, 2, 53}, {decode_i4, 4, 53}, {decode_i8, 8, 53},
+             {decode_u1, 1, 53}, {decode_u2, 2, 53}, {decode_u4, 4, 53}, {decode_u8, 8, 53}};
 
 size_t jp_type_size(jampa_type type) {
     return TYPES[type].size;
@@ -73,14 +73,14 @@ jp_column jp_column_along(const jampa_array *array, int axis) {
     return (jp_column){array->values, step, array->type, array->is_text ? array : NULL, NULL};
 }
 
-bool jp_read_as_numbers(jp_job *job, const jampa_array *array, jp_column *column) {
-    *column = jp_column_along(array, 0);
+jp_column jp_read_as_numbers(jp_job *job, const jampa_array *array) {
+    jp_column column = jp_column_along(array, 0);
     double *values = array->is_text ? JP_TAKE(job, array->word_count, double) : NULL;
     for (size_t i = 0; values && i < array->word_count; i++) {
         values[i] = jp_word_value(array->words[i]);
     }
-    column->word_values = values;
-    return values || !array->is_text;
+    column.word_values = values;
+    return column;
 }
 
 void jp_column_read(const jp_column *column, size_t first, size_t count, double *out,
@@ -153,7 +153,7 @@ const char *jp_shape_text(jp_job *job, const jampa_array *array) {
     for (int axis = 0; axis < array->rank; axis++) {
         jp_append(&line, " x ", "%zu", array->shape[axis]);
     }
-    return jp_text(job, "%s", array->rank ? line.text : "1");
+    return JP_TEXT(job, "%s", array->rank ? line.text : "1");
 }
 
 bool jp_counts_rows(const jp_column *column, size_t rows) {

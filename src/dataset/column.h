@@ -15,14 +15,14 @@ typedef struct {
 
 size_t jp_type_size(jampa_type type);
 
-/* The significant bits of a type of floats; 0 for integers. */
+/* The significant bits of a type of floats. Integers are read as doubles, and have theirs. */
 int jp_type_precision(jampa_type type);
 
 /* A loaded array along one axis, from its first element. */
 jp_column jp_column_along(const jampa_array *array, int axis);
 
 /* The same for a column of a table, with any text read as numbers, or else as NaN. */
-bool jp_read_as_numbers(jp_job *job, const jampa_array *array, jp_column *column);
+jp_column jp_read_as_numbers(jp_job *job, const jampa_array *array);
 
 /* Writes `count` values from row `first` on, `spacing` apart. Text with no `word_values` gives the
  * indices of its words, and NaN where it is missing. */

@@ -78,39 +78,11 @@ static double placement_bits(const search *work) {
     return bits;
 }
 
-static bool move_marked(jp_job *job, const bool *is_marked, jp_subset *columns, jp_subset *taken) {
-    *taken = (jp_subset){0, JP_TAKE(job, columns->count, size_t)};
-    size_t count = columns->count;
-    columns->count = 0;
-    for (size_t j = 0; taken->places && j < count; j++) {
-        jp_subset *into = is_marked[j] ? taken : columns;
-        into->places[into->count++] = columns->places[j];
-    }
-    return taken->places != NULL;
-}
-
-static void fault_many(jp_job *job, const bool *is_marked, jp_subset columns) {
-    jp_names names = {0};
-    for (size_t j = 0; j < columns.count; j++) {
-        if (is_marked[j]) {
-            jp_names_add(&names, jp_feature_name(job, columns.places[j]));
-        }
-    }
-    JP_FAULT(job,
-             "%s have one value in each class, and may be the labels again; leave them out with "
-             "%s, or use them with %s",
-             jp_names_text(job, &names), jp_option(job, "ignore"),
-             jp_setting(job, "keep", "first:last"));
-}
-
-bool jp_take_recodes(jp_job *job, const jp_view *view, const jp_categories *labels,
-                     const bool *is_named, jp_subset *columns, jp_subset *taken) {
+void jp_take_recodes(jp_job *job, const jp_view *view, const jp_categories *labels,
+                     const bool *is_named, jp_subset *columns, jp_names *taken) {
     search work = {view, labels, JP_TAKE(job, labels->count, double), 0};
     bool *is_marked = JP_TAKE(job, columns->count, bool);
     double *evidence = JP_TAKE(job, columns->count, double); /* in bits, as chance is 2^−bits */
-    if (!is_marked || !evidence || !work.of_class) {
-        return false;
-    }
     for (size_t j = 0; j < columns->count; j++) {
         size_t place = columns->places[j], repeats = 0;
         for (size_t slice = 0; !is_named[place] && !repeats && slice < view->slices; slice++) {
@@ -123,13 +95,19 @@ bool jp_take_recodes(jp_job *job, const jp_view *view, const jp_categories *labe
         count += is_marked[j] = evidence[j] >= SPARE_ROWS + ilogb((double)work.repeating + 1);
     }
     if (count > MOST_CODES && count == columns->count && count != labels->present) {
-        *taken = (jp_subset){0}; /* each class is one point, and these are not one-hot */
-        return true;
+        return; /* each class is one point, and these are not one-hot */
     }
-    if (count > MOST_CODES + (jp_is_table(job->main) ? labels->present : 0)) {
-        fault_many(job, is_marked, *columns);
+    bool are_many = count > MOST_CODES + (jp_is_table(job->main) ? labels->present : 0);
+    jp_names many = {0};
+    jp_take_marked(job, is_marked, columns, are_many ? &many : taken);
+    if (are_many) {
+        JP_FAULT(
+            job,
+            "%s have one value in each class, and may be the labels again; leave them out with "
+            "%s, or use them with %s",
+            jp_names_text(job, &many), jp_option(job, "ignore"),
+            jp_setting(job, "keep", "first:last"));
     }
-    return move_marked(job, is_marked, columns, taken);
 }
 
 static bool is_copy(const jp_view *view, size_t column, const jp_variable *variable) {
@@ -144,13 +122,13 @@ static bool is_copy(const jp_view *view, size_t column, const jp_variable *varia
     return same;
 }
 
-bool jp_take_copies(jp_job *job, const jp_view *view, const jp_variable *variables, size_t count,
-                    const bool *is_named, jp_subset *columns, jp_subset *taken) {
+void jp_take_copies(jp_job *job, const jp_view *view, const jp_variable *variables, size_t count,
+                    const bool *is_named, jp_subset *columns, jp_names *taken) {
     bool *is_marked = JP_TAKE(job, columns->count, bool);
-    for (size_t j = 0; is_marked && j < columns->count; j++) {
+    for (size_t j = 0; j < columns->count; j++) {
         for (size_t i = 0; i < count && !is_named[columns->places[j]]; i++) {
             is_marked[j] |= is_copy(view, columns->places[j], &variables[i]);
         }
     }
-    return is_marked && move_marked(job, is_marked, columns, taken);
+    jp_take_marked(job, is_marked, columns, taken);
 }

@@ -10,41 +10,28 @@
 
 enum { ROWS_TO_SEE_TEXT = 200 };
 
-void jp_tell_left_out(jp_job *job, const jp_names *names, const char *reason) {
-    if (names->count) {
-        jp_append(&job->left_out, ", ", "%s (%s)", jp_names_text(job, names), reason);
-    }
-}
-
-static bool choose(jp_job *job, const char *option, const char *list, size_t count,
-                   jp_choice *choice) {
+static jp_choice choose(jp_job *job, const char *option, const char *list, size_t count) {
     jp_input *table = jp_is_table(job->main) ? job->main : NULL;
-    *choice = (jp_choice){0};
-    if (!list || !jp_choose_columns(job, table, count, list, choice)) {
-        return !list;
+    jp_choice choice = list ? jp_choose_columns(job, table, count, list) : (jp_choice){0};
+    if (choice.unknown) {
+        JP_REFUSE(job, "there is no column or range '%.100s' for %s; the columns are %s",
+                  choice.unknown, jp_option(job, option),
+                  table ? jp_entry_names(job, table)
+                        : JP_TEXT(job, "'column 1' to 'column %zu'", count));
     }
-    return !choice->unknown ||
-           JP_REFUSE(job, "there is no column or range '%.100s' for %s; the columns are %s",
-                     choice->unknown, jp_option(job, option),
-                     table ? jp_entry_names(job, table)
-                           : jp_text(job, "'column 1' to 'column %zu'", count));
+    return choice;
 }
 
-bool jp_take_named_columns(jp_job *job) {
+void jp_take_named_columns(jp_job *job) {
     jp_input *table = job->main;
     const char *id =
         job->options.id && strcmp(job->options.id, "none") != 0 ? job->options.id : NULL;
-    jp_choice taken[2];
-    if (!choose(job, "ignore", job->options.ignore, table->count, &taken[0]) ||
-        !choose(job, "id", id, table->count, &taken[1])) {
-        return false;
+    jp_take_entries(table, choose(job, "ignore", job->options.ignore, table->count));
+    jp_choice ids = choose(job, "id", id, table->count);
+    if (ids.count > 1) {
+        JP_REFUSE(job, "%s takes one column", jp_option(job, "id"));
     }
-    for (const jp_choice *choice = taken; choice < taken + 2; choice++) {
-        for (size_t i = 0; i < choice->count; i++) {
-            table->entries[choice->places[i]].role = JP_ROLE_TAKEN;
-        }
-    }
-    return taken[1].count < 2 || JP_REFUSE(job, "%s takes one column", jp_option(job, "id"));
+    jp_take_entries(table, ids);
 }
 
 typedef enum { USED, TEXT, BROKEN, BOOKKEEPING, LABEL_NAME, EMPTY_MARGIN, FATES } fate;
@@ -84,7 +71,7 @@ static fate judge_column(jp_job *job, const jp_view *view, jp_subset rows, size_
     jp_column *column = &view->of_column[index];
     bool is_kept = entry->role == JP_ROLE_KEPT;
     if (entry->array->fault) {
-        return jp_input_load(job, job->main, index) ? USED : TEXT;
+        (void)jp_input_load(job, job->main, index); /* which refuses it */
     }
     if (!is_kept && !*entry->name && jp_column_is_empty(column, view->rows)) {
         return EMPTY_MARGIN;
@@ -100,15 +87,16 @@ static fate judge_column(jp_job *job, const jp_view *view, jp_subset rows, size_
     if (!is_kept && entry->label_rank > 1) {
         return LABEL_NAME;
     }
-    return jp_read_as_numbers(job, entry->array, column) ? USED : TEXT;
+    *column = jp_read_as_numbers(job, entry->array);
+    return USED;
 }
 
-static bool judge_table(jp_job *job, const jp_view *view, jp_subset rows, jp_subset *columns,
+static void judge_table(jp_job *job, const jp_view *view, jp_subset rows, jp_subset *columns,
                         jp_names found[FATES]) {
     jp_line to_type = {""};
     const char *example = NULL;
     size_t kept = 0;
-    for (size_t j = 0; j < columns->count && job->status == JAMPA_OK; j++) {
+    for (size_t j = 0; j < columns->count; j++) {
         size_t index = columns->places[j], row = 0;
         fate own = judge_column(job, view, rows, index, &row);
         if (own == USED) {
@@ -121,7 +109,7 @@ static bool judge_table(jp_job *job, const jp_view *view, jp_subset rows, jp_sub
             jp_append(&to_type, ",", "%s", jp_entry_word(job, job->main, index));
         }
         if (own == BROKEN && !example) {
-            example = jp_text(job, "'%.40s' on %s, in '%s', is not a number",
+            example = JP_TEXT(job, "'%.40s' on %s, in '%s', is not a number",
                               jp_column_word(&view->of_column[index], row),
                               jp_row_name(job, job->main, row), name);
         }
@@ -130,12 +118,11 @@ static bool judge_table(jp_job *job, const jp_view *view, jp_subset rows, jp_sub
     if (example) {
         JP_FAULT(job, "%s%s; correct that, or give %s", example,
                  found[BROKEN].count > 1
-                     ? jp_text(job, ", and %zu columns in all have text among numbers",
+                     ? JP_TEXT(job, ", and %zu columns in all have text among numbers",
                                found[BROKEN].count)
                      : "",
                  jp_setting(job, "ignore", to_type.text));
     }
-    return job->status == JAMPA_OK;
 }
 
 static int compare_places(const void *a, const void *b) {
@@ -143,15 +130,12 @@ static int compare_places(const void *a, const void *b) {
 }
 
 /* `is_named` marks the columns that the user asked for one by one. */
-static bool apply_options(jp_job *job, const jp_view *view, jp_subset *columns, bool *is_named) {
+static jp_subset apply_options(jp_job *job, const jp_view *view, bool *is_named) {
     jp_entry *entries = jp_is_table(job->main) ? job->main->entries : NULL;
     bool *is_ignored = JP_TAKE(job, view->columns, bool);
-    jp_choice wanted, kept, ignored;
-    if (!is_ignored || !choose(job, "features", job->options.features, view->columns, &wanted) ||
-        !choose(job, "keep", job->options.keep, view->columns, &kept) ||
-        !choose(job, "ignore", entries ? NULL : job->options.ignore, view->columns, &ignored)) {
-        return false;
-    }
+    jp_choice wanted = choose(job, "features", job->options.features, view->columns);
+    jp_choice kept = choose(job, "keep", job->options.keep, view->columns);
+    jp_choice ignored = choose(job, "ignore", entries ? NULL : job->options.ignore, view->columns);
     for (const jp_choice *choice = &wanted; choice; choice = choice == &wanted ? &kept : NULL) {
         for (size_t i = 0; i < choice->count; i++) {
             size_t place = choice->places[i];
@@ -165,61 +149,49 @@ static bool apply_options(jp_job *job, const jp_view *view, jp_subset *columns, 
     for (size_t i = 0; i < ignored.count; i++) {
         is_ignored[ignored.places[i]] = true;
     }
-    *columns = (jp_subset){wanted.count, wanted.places};
-    if (!wanted.count && !jp_subset_of_all(job, view->columns, columns)) {
-        return false;
-    }
+    jp_subset all = wanted.count ? (jp_subset){wanted.count, wanted.places}
+                                 : jp_subset_of_all(job, view->columns);
     size_t count = 0;
-    for (size_t j = 0; j < columns->count; j++) {
-        size_t place = columns->places[count] = columns->places[j];
+    for (size_t j = 0; j < all.count; j++) {
+        size_t place = all.places[count] = all.places[j];
         count += !is_ignored[place] && !(entries && entries[place].role == JP_ROLE_TAKEN);
     }
-    columns->count = count;
     if (view->sparse.starts && wanted.count) {
-        qsort(columns->places, count, sizeof *columns->places, compare_places);
+        qsort(all.places, count, sizeof *all.places, compare_places);
     }
-    return true;
+    return (jp_subset){count, all.places};
 }
 
-static void tell_taken(jp_job *job, const jp_subset *taken, size_t count, const char *reason) {
-    jp_names names = {0};
-    for (const jp_subset *some = taken; some < taken + count; some++) {
-        for (size_t j = 0; j < some->count; j++) {
-            jp_names_add(&names, jp_feature_name(job, some->places[j]));
-        }
-    }
-    jp_tell_left_out(job, &names, reason);
-}
-
-bool jp_choose_features(jp_job *job, const jp_view *view, jp_subset rows,
-                        const jp_variable *named_labels, const jp_categories *labels,
-                        const jp_variable *others, size_t other_count, jp_subset *columns) {
+jp_subset jp_choose_features(jp_job *job, const jp_view *view, jp_subset rows,
+                             const jp_variable *named_labels, const jp_categories *labels,
+                             const jp_variable *others, size_t other_count) {
     bool *is_named = JP_TAKE(job, view->columns, bool), is_table = jp_is_table(job->main);
+    jp_subset columns = apply_options(job, view, is_named);
+    jp_names found[FATES] = {0}, like_labels = {0}, like_others = {0};
+    if (is_table) {
+        judge_table(job, view, rows, &columns, found);
+    }
     /* Labels that are given beside a table, however small, may have been taken from it. */
     bool are_apart = is_table && named_labels->input != job->main;
-    jp_subset taken[3];
-    jp_names found[FATES] = {0};
-    if (!is_named || !apply_options(job, view, columns, is_named) ||
-        (is_table && !judge_table(job, view, rows, columns, found)) ||
-        !jp_take_copies(job, view, named_labels, are_apart, is_named, columns, &taken[0]) ||
-        !jp_take_recodes(job, view, labels, is_named, columns, &taken[1]) ||
-        !jp_take_copies(job, view, others, other_count, is_named, columns, &taken[2])) {
-        return false;
-    }
+    jp_take_copies(job, view, named_labels, are_apart, is_named, &columns, &like_labels);
+    jp_take_recodes(job, view, labels, is_named, &columns, &like_labels);
+    jp_take_copies(job, view, others, other_count, is_named, &columns, &like_others);
     /* Copies have gone by now, so a sorted code for the classes raises no doubt. */
-    if (!is_table) {
-        jp_doubt_array_ends(job, view, *columns, is_named);
-    } else if (!jp_find_counters(job, view, labels, columns, &found[BOOKKEEPING])) {
-        return false;
+    if (is_table) {
+        jp_find_counters(job, view, labels, &columns, &found[BOOKKEEPING], &job->faults);
+    } else {
+        jp_doubt_array_ends(job, view, columns, is_named);
     }
     jp_tell_left_out(job, &found[BOOKKEEPING], "bookkeeping");
     jp_tell_left_out(job, &found[TEXT], "text");
     jp_tell_left_out(job, &found[LABEL_NAME], "named like labels");
-    tell_taken(job, taken, 2, "the labels again");
-    tell_taken(job, taken + 2, 1, "a group or a confound");
-    return columns->count > 0 ||
-           (jp_has_no_faults(job) &&
-            JP_REFUSE(job, "no column is left as a feature%s%s; name some with %s",
-                      job->left_out.text[0] ? " without " : "", job->left_out.text,
-                      jp_option(job, "keep")));
+    jp_tell_left_out(job, &like_labels, "the labels again");
+    jp_tell_left_out(job, &like_others, "a group or a confound");
+    if (!columns.count) {
+        jp_refuse_any_faults(job);
+        JP_REFUSE(job, "no column is left as a feature%s%s; name some with %s",
+                  job->left_out.text[0] ? " without " : "", job->left_out.text,
+                  jp_option(job, "keep"));
+    }
+    return columns;
 }

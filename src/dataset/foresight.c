@@ -6,12 +6,12 @@
 
 static size_t count_rows_with_gaps(jp_job *job, const jp_view *view, jp_subset columns) {
     size_t *gaps = JP_TAKE(job, view->rows, size_t), rows = 0;
-    for (size_t j = 0; gaps && j < columns.count; j++) {
+    for (size_t j = 0; j < columns.count; j++) {
         for (size_t row = 0; row < view->rows; row++) {
             gaps[row] += isnan(jp_view_at(view, 0, row, columns.places[j])) != 0;
         }
     }
-    for (size_t row = 0; gaps && row < view->rows; row++) {
+    for (size_t row = 0; row < view->rows; row++) {
         rows += gaps[row] > 0 && gaps[row] < columns.count;
     }
     return rows;
@@ -20,27 +20,18 @@ static size_t count_rows_with_gaps(jp_job *job, const jp_view *view, jp_subset c
 static const char *foresee_doubts(jp_job *job, const jp_view *view, jp_subset columns) {
     jp_category all = {.rows = view->rows};
     jp_categories unknown = {1, 1, &all, false, view->rows, JP_TAKE(job, view->rows, int32_t)};
-    jp_names left_out = {0};
-    jp_line earlier = job->faults;
-    job->faults.text[0] = '\0';
-    bool has_doubts = unknown.of_row && !job->options.keep &&
-                      jp_find_counters(job, view, &unknown, &columns, &left_out) &&
-                      job->faults.text[0];
-    const char *text =
-        has_doubts ? jp_text(job, ". Also, unless it is the labels, %s", job->faults.text) : "";
-    job->faults = earlier;
-    return text;
+    jp_line doubts = {""};
+    jp_find_counters(job, view, &unknown, &columns, &(jp_names){0}, &doubts);
+    return doubts.text[0] ? JP_TEXT(job, ". Also, unless it is the labels, %s", doubts.text) : "";
 }
 
 const char *jp_foresee_faults(jp_job *job) {
     const jp_input *table = job->main;
-    jp_view view;
-    jp_subset columns;
-    if (!jp_is_table(table) || job->options.features || !jp_view_table(job, &view) ||
-        !jp_subset_of_all(job, table->count, &columns)) {
+    if (!jp_is_table(table) || job->options.features) {
         return "";
     }
-    columns.count = 0;
+    jp_view view = jp_view_table(job);
+    jp_subset columns = {0, JP_TAKE(job, table->count, size_t)};
     for (size_t i = 0; i < table->count; i++) {
         const jp_entry *entry = &table->entries[i];
         columns.places[columns.count] = i;
@@ -50,8 +41,8 @@ const char *jp_foresee_faults(jp_job *job) {
     }
     size_t rows = job->options.missing ? 0 : count_rows_with_gaps(job, &view, columns);
     const char *gaps =
-        rows ? jp_text(job, ". Also, there are missing values in %s; give %s or drop-columns",
+        rows ? JP_TEXT(job, ". Also, there are missing values in %s; give %s or drop-columns",
                        jp_count(job, rows, "row"), jp_setting(job, "missing", "drop-rows"))
              : "";
-    return jp_text(job, "%s%s", gaps, foresee_doubts(job, &view, columns));
+    return JP_TEXT(job, "%s%s", gaps, job->options.keep ? "" : foresee_doubts(job, &view, columns));
 }

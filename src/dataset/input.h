@@ -32,9 +32,9 @@ struct jp_input {
     jp_input *next;
 };
 
-/* Leaves `input` null if nothing has this name. The first to be opened is the job's main one. */
-bool jp_input_open(jp_job *job, const char *name, bool is_list, jp_input **input);
-bool jp_input_open_main(jp_job *job, const char *name);
+/* Null if nothing has this name. The first to be opened is the job's main one. */
+jp_input *jp_input_open(jp_job *job, const char *name, bool is_list);
+void jp_input_open_main(jp_job *job);
 
 static inline bool jp_is_table(const jp_input *input) {
     return input->source->kind != JAMPA_SOURCE_ARRAYS;
@@ -48,10 +48,20 @@ static inline bool jp_is_doubtful(const jp_input *input) {
 void jp_settle_header(jp_job *job, jp_input *input, bool is_header);
 
 /* Refuses an entry that cannot be read. */
-bool jp_input_load(jp_job *job, const jp_input *input, size_t index);
+const jampa_array *jp_input_load(jp_job *job, const jp_input *input, size_t index);
 
-/* Sets `index` to JP_NONE if there is none, and refuses a name that several have. */
-bool jp_input_find(jp_job *job, jp_input *input, const char *name, size_t *index);
+/* The entries with the highest claim so far, which is above 0. Start it as {0}. */
+typedef struct {
+    size_t claim, last;
+    jp_names names;
+    bool by_place; /* they are named so, since their own names are alike */
+} jp_candidates;
+
+void jp_nominate(jp_job *job, const jp_input *input, size_t index, size_t claim,
+                 jp_candidates *found);
+
+/* JP_NONE if there is none. A name that several have is refused. */
+size_t jp_input_find(jp_job *job, jp_input *input, const char *name);
 
 /* The column that "3", "column 3", "first" or "last" stands for, or JP_NONE. */
 size_t jp_column_by_place(const char *name, size_t count);
@@ -65,8 +75,13 @@ typedef struct {
     const char *unknown;
 } jp_choice;
 
-bool jp_choose_columns(jp_job *job, jp_input *input, size_t count, const char *list,
-                       jp_choice *choice);
+jp_choice jp_choose_columns(jp_job *job, jp_input *input, size_t count, const char *list);
+
+static inline void jp_take_entries(const jp_input *input, jp_choice choice) {
+    for (size_t i = 0; i < choice.count; i++) {
+        input->entries[choice.places[i]].role = JP_ROLE_TAKEN;
+    }
+}
 
 /* For messages. An entry with no name is "column 3", and a row is "line 7" or "row 6". */
 const char *jp_entry_name(jp_job *job, const jp_input *input, size_t index);
@@ -79,6 +94,10 @@ const char *jp_input_name(const jp_input *input);
 
 /* A name without the groups that it lies in. */
 const char *jp_base_name(const char *name);
+
+static inline jp_column jp_entry_column(const jp_input *table, size_t index) {
+    return jp_column_along(table->entries[index].array, 0);
+}
 
 static inline jp_heading jp_entry_heading(const jp_input *input, size_t index) {
     bool is_bare = input->source->kind == JAMPA_SOURCE_BARE_TABLE;

@@ -12,9 +12,9 @@ typedef struct {
 
 /* Finds the keys for a variable's source, and takes those columns for that role. There are none
  * where rows go by position. */
-bool jp_find_keys(jp_job *job, const jp_variable *variable, jp_keys *keys);
+jp_keys jp_find_keys(jp_job *job, const jp_variable *variable);
 
 /* Puts a variable that has been read in the order of the features' `rows`. */
-bool jp_match_rows(jp_job *job, const jp_keys *keys, size_t rows, jp_variable *variable);
+void jp_match_rows(jp_job *job, const jp_keys *keys, size_t rows, jp_variable *variable);
 
 #endif

@@ -1,7 +1,5 @@
 #include "dataset/missing.h"
 
-#include "dataset/features.h"
-
 #include <math.h>
 #include <string.h>
 
@@ -69,10 +67,7 @@ static void drop_rows(jp_job *job, census *seen, size_t least, const char *reaso
         size_t row = seen->rows.places[kept] = seen->rows.places[i];
         kept += seen->in_row[row] < least;
     }
-    if (kept < seen->rows.count) {
-        jp_append(&job->left_out, ", ", "%s (%s)", jp_count(job, seen->rows.count - kept, "row"),
-                  reason);
-    }
+    jp_tell_count_left_out(job, seen->rows.count - kept, "row", reason);
     seen->rows.count = kept;
 }
 
@@ -93,7 +88,7 @@ static void drop_columns(jp_job *job, census *seen, jp_subset in_source, size_t 
 }
 
 static const char *place_of(jp_job *job, const size_t *cell, jp_subset rows, jp_subset columns) {
-    return jp_text(job, "on %s, in '%s'", jp_row_name(job, job->main, rows.places[cell[0]]),
+    return JP_TEXT(job, "on %s, in '%s'", jp_row_name(job, job->main, rows.places[cell[0]]),
                    jp_feature_name(job, columns.places[cell[1]]));
 }
 
@@ -145,29 +140,23 @@ static void narrow(jp_subset *in_source, jp_subset kept) {
     in_source->count = kept.count;
 }
 
-bool jp_close_gaps(jp_job *job, jp_matrix *matrix, const bool *lacks_other, jp_subset *rows,
+void jp_close_gaps(jp_job *job, jp_matrix *matrix, const bool *lacks_other, jp_subset *rows,
                    jp_subset *columns) {
-    census seen = {.in_row = JP_TAKE(job, matrix->rows, size_t),
-                   .in_column = JP_TAKE(job, matrix->columns, size_t)};
-    if (!seen.in_row || !seen.in_column || !jp_subset_of_all(job, matrix->rows, &seen.rows) ||
-        !jp_subset_of_all(job, matrix->columns, &seen.columns)) {
-        return false;
-    }
+    census seen = {jp_subset_of_all(job, matrix->rows), jp_subset_of_all(job, matrix->columns),
+                   JP_TAKE(job, matrix->rows, size_t), JP_TAKE(job, matrix->columns, size_t)};
     count_gaps(matrix, &seen);
     drop_rows(job, &seen, matrix->slices * matrix->columns, "empty");
     drop_columns(job, &seen, *columns, matrix->slices * matrix->rows, "empty");
     count_gaps(matrix, &seen);
     treat_scattered(job, matrix, lacks_other, &seen, *rows, *columns);
     if (!seen.rows.count || !seen.columns.count) {
-        return JP_REFUSE(job, "no %s is left without %s", seen.rows.count ? "column" : "row",
-                         job->left_out.text);
+        JP_REFUSE(job, "no %s is left without %s", seen.rows.count ? "column" : "row",
+                  job->left_out.text);
     }
+    jp_refuse_any_faults(job);
     narrow(rows, seen.rows);
     narrow(columns, seen.columns);
-    jp_view view;
-    if (!jp_has_no_faults(job) || !jp_view_matrix(job, matrix, &view)) {
-        return false;
-    }
+    jp_view view = jp_view_matrix(job, matrix);
     matrix->values = NULL;
-    return jp_gather(job, &view, seen.rows, seen.columns, matrix);
+    jp_gather(job, &view, seen.rows, seen.columns, matrix);
 }

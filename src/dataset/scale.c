@@ -31,7 +31,7 @@ double *jp_scale_matrix(jp_job *job, const jp_matrix *matrix) {
     size_t columns = matrix->columns, cells = matrix->rows * columns;
     double *scales = JP_TAKE(job, matrix->slices * columns, double);
     moments *all = JP_TAKE(job, columns, moments);
-    for (size_t slice = 0; scales && all && slice < matrix->slices; slice++) {
+    for (size_t slice = 0; slice < matrix->slices; slice++) {
         double *values = (double *)matrix->values + slice * cells;
         for (size_t j = 0; j < columns; j++) {
             all[j] = (moments){.first = values[j]};
@@ -53,15 +53,12 @@ double *jp_scale_matrix(jp_job *job, const jp_matrix *matrix) {
             }
         }
     }
-    return all ? scales : NULL;
+    return scales;
 }
 
 double *jp_scale_sparse(jp_job *job, const jampa_sparse_data *sparse) {
     double *scales = JP_TAKE(job, sparse->columns, double), *values = (double *)sparse->values;
     moments *all = JP_TAKE(job, sparse->columns, moments);
-    if (!scales || !all) {
-        return NULL;
-    }
     int64_t count = sparse->starts[sparse->rows];
     double rows = (double)sparse->rows;
     for (int64_t k = 0; k < count; k++) {

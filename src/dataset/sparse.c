@@ -39,33 +39,30 @@ static bool expand_starts(const jampa_array *part, size_t lines, size_t *count, 
     return fits;
 }
 
-static bool list_cells(jp_job *job, const jampa_array *array, cells *all) {
+static cells list_cells(jp_job *job, const jampa_array *array) {
     const jampa_array *parts = array->parts;
     bool fits = array->rank == 2 && array->shape[0] < INT32_MAX && array->shape[1] < INT32_MAX;
     for (int i = 0; i < 3; i++) {
         fits &= parts[i].rank == 1 && !parts[i].is_text && !parts[i].fault;
     }
-    all->count = fits ? parts[0].shape[0] : 0;
-    if (!(all->places[0] = JP_TAKE(job, all->count, int32_t)) ||
-        !(all->places[1] = JP_TAKE(job, all->count, int32_t))) {
-        return false;
-    }
+    size_t count = fits ? parts[0].shape[0] : 0;
+    cells all = {count, {JP_TAKE(job, count, int32_t), JP_TAKE(job, count, int32_t)}};
     int outer = array->storage == JAMPA_STORAGE_CSC;
     fits = fits &&
            (array->storage == JAMPA_STORAGE_COO
-                ? read_places(&parts[2], all->count, array->shape[outer], all->places[outer])
-                : expand_starts(&parts[2], array->shape[outer], &all->count, all->places[outer])) &&
-           read_places(&parts[1], all->count, array->shape[!outer], all->places[!outer]);
-    return fits || JP_REFUSE(job, "the sparse matrix is damaged: its indices do not fit its shape");
+                ? read_places(&parts[2], all.count, array->shape[outer], all.places[outer])
+                : expand_starts(&parts[2], array->shape[outer], &all.count, all.places[outer])) &&
+           read_places(&parts[1], all.count, array->shape[!outer], all.places[!outer]);
+    if (!fits) {
+        JP_REFUSE(job, "the sparse matrix is damaged: its indices do not fit its shape");
+    }
+    return all;
 }
 
 /* A stable counting sort of the entries in `order`, or of all in turn if that is null. */
 static size_t *sort_by(jp_job *job, const int32_t *keys, size_t bound, const size_t *order,
                        size_t count) {
     size_t *next = JP_TAKE(job, bound + 1, size_t), *sorted = JP_TAKE(job, count, size_t);
-    if (!next || !sorted) {
-        return NULL;
-    }
     for (size_t k = 0; k < count; k++) {
         next[keys[k] + 1]++;
     }
@@ -79,11 +76,8 @@ static size_t *sort_by(jp_job *job, const int32_t *keys, size_t bound, const siz
     return sorted;
 }
 
-bool jp_view_sparse(jp_job *job, const jampa_array *array, int sample_axis, jp_view *view) {
-    cells all;
-    if (!list_cells(job, array, &all)) {
-        return false;
-    }
+jp_view jp_view_sparse(jp_job *job, const jampa_array *array, int sample_axis) {
+    cells all = list_cells(job, array);
     size_t rows = array->shape[sample_axis], columns = array->shape[!sample_axis];
     int32_t *row_of = all.places[sample_axis], *column_of = all.places[!sample_axis];
     bool is_sorted = true;
@@ -91,17 +85,11 @@ bool jp_view_sparse(jp_job *job, const jampa_array *array, int sample_axis, jp_v
         is_sorted &= row_of[k - 1] < row_of[k] ||
                      (row_of[k - 1] == row_of[k] && column_of[k - 1] <= column_of[k]);
     }
-    size_t *order = NULL;
-    if (!is_sorted && (!(order = sort_by(job, column_of, columns, NULL, all.count)) ||
-                       !(order = sort_by(job, row_of, rows, order, all.count)))) {
-        return false;
-    }
+    size_t *by_column = is_sorted ? NULL : sort_by(job, column_of, columns, NULL, all.count);
+    size_t *order = is_sorted ? NULL : sort_by(job, row_of, rows, by_column, all.count);
     int64_t *starts = JP_TAKE(job, rows + 1, int64_t);
     int32_t *indices = is_sorted ? column_of : JP_TAKE(job, all.count, int32_t);
     double *values = JP_TAKE(job, all.count, double);
-    if (!starts || !indices || !values) {
-        return false;
-    }
     jp_column data = jp_column_along(array->parts, 0);
     for (size_t k = 0, kept = 0; k < all.count; k++) {
         size_t entry = order ? order[k] : k;
@@ -115,16 +103,12 @@ bool jp_view_sparse(jp_job *job, const jampa_array *array, int sample_axis, jp_v
     for (size_t row = 0; row < rows; row++) {
         starts[row + 1] += starts[row];
     }
-    *view = (jp_view){1, rows, columns, .sparse = {rows, columns, starts, indices, values, NULL}};
-    return true;
+    return (jp_view){1, rows, columns, .sparse = {rows, columns, starts, indices, values, NULL}};
 }
 
-bool jp_narrow_sparse(jp_job *job, jampa_sparse_data *sparse, jp_subset rows, jp_subset columns) {
+void jp_narrow_sparse(jp_job *job, jampa_sparse_data *sparse, jp_subset rows, jp_subset columns) {
     int32_t *renumbered = JP_TAKE(job, sparse->columns, int32_t); /* from 1 */
     int64_t *starts = JP_TAKE(job, rows.count + 1, int64_t);
-    if (!renumbered || !starts) {
-        return false;
-    }
     for (size_t j = 0; j < columns.count; j++) {
         renumbered[columns.places[j]] = (int32_t)j + 1;
     }
@@ -141,17 +125,15 @@ bool jp_narrow_sparse(jp_job *job, jampa_sparse_data *sparse, jp_subset rows, jp
         }
     }
     *sparse = (jampa_sparse_data){rows.count, columns.count, starts, indices, values, NULL};
-    return true;
 }
 
-bool jp_spread_sparse(jp_job *job, const jampa_sparse_data *sparse, jp_matrix *matrix) {
+jp_matrix jp_spread_sparse(jp_job *job, const jampa_sparse_data *sparse) {
     double *values = jp_take_matrix(job, sparse->rows, sparse->columns, sizeof *values);
-    *matrix = (jp_matrix){1, sparse->rows, sparse->columns, values, false, true};
-    for (size_t row = 0; values && row < sparse->rows; row++) {
+    for (size_t row = 0; row < sparse->rows; row++) {
         double *out = memset(values + row * sparse->columns, 0, sparse->columns * sizeof *out);
         for (int64_t k = sparse->starts[row]; k < sparse->starts[row + 1]; k++) {
             out[sparse->indices[k]] = sparse->values[k];
         }
     }
-    return values != NULL;
+    return (jp_matrix){1, sparse->rows, sparse->columns, values, false, true};
 }

@@ -9,11 +9,11 @@ static inline bool jp_is_sparse(const jampa_array *array) {
 }
 
 /* Checks a sparse array, sorts its entries and adds up those that share a cell. */
-bool jp_view_sparse(jp_job *job, const jampa_array *array, int sample_axis, jp_view *view);
+jp_view jp_view_sparse(jp_job *job, const jampa_array *array, int sample_axis);
 
 /* Narrows the view's own matrix. The columns must rise. */
-bool jp_narrow_sparse(jp_job *job, jampa_sparse_data *sparse, jp_subset rows, jp_subset columns);
+void jp_narrow_sparse(jp_job *job, jampa_sparse_data *sparse, jp_subset rows, jp_subset columns);
 
-bool jp_spread_sparse(jp_job *job, const jampa_sparse_data *sparse, jp_matrix *matrix);
+jp_matrix jp_spread_sparse(jp_job *job, const jampa_sparse_data *sparse);
 
 #endif

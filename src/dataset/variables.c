@@ -11,63 +11,52 @@
 /* Text may be the labels without being called so. Numbers are only suggested. */
 enum { FEW_WORDS = 200, FEW_NUMBERS = 12 };
 
-static bool choose_one(jp_job *job, jp_variable *variable, size_t index) {
+static void choose_one(jp_job *job, jp_variable *variable, size_t index) {
     variable->choice = (jp_choice){.count = 1, .places = JP_TAKE(job, 1, size_t)};
-    if (variable->choice.places) {
-        variable->choice.places[0] = index;
-        variable->input->entries[index].role = JP_ROLE_TAKEN;
-    }
-    return variable->choice.places != NULL;
+    variable->choice.places[0] = index;
+    jp_take_entries(variable->input, variable->choice);
 }
 
-/* Leaves the variable with no entries if the source has none of this name. */
+/* False, and no entries, if the source has none of this name. */
 static bool look_in(jp_job *job, jp_input *input, const char *name, jp_variable *variable) {
     variable->input = input;
-    if (!jp_is_table(input)) {
-        size_t index;
-        return jp_input_find(job, input, name, &index) &&
-               (index == JP_NONE || choose_one(job, variable, index));
+    size_t index;
+    if (jp_is_table(input)) {
+        jp_choice choice = jp_choose_columns(job, input, input->count, name);
+        variable->choice = choice.unknown ? (jp_choice){0} : choice;
+        jp_take_entries(input, variable->choice);
+    } else if ((index = jp_input_find(job, input, name)) != JP_NONE) {
+        choose_one(job, variable, index);
     }
-    jp_choice *choice = &variable->choice;
-    bool done = jp_choose_columns(job, input, input->count, name, choice);
-    choice->count = done && !choice->unknown ? choice->count : 0;
-    for (size_t i = 0; i < choice->count; i++) {
-        input->entries[choice->places[i]].role = JP_ROLE_TAKEN;
-    }
-    return done;
+    return variable->choice.count > 0;
 }
 
-static bool refuse_unknown(jp_job *job, const jp_input *input, const char *name) {
+static _Noreturn void refuse_unknown(jp_job *job, const jp_input *input, const char *name) {
     const char *kind = jp_is_table(input) ? "column" : "array";
-    return JP_REFUSE(job, "%s has no %s '%.100s'%s; its %ss are %s",
-                     input == job->main && input->source->name ? "it" : jp_input_name(input), kind,
-                     name,
-                     input == job->main && !job->loader.keywords ? ", and that is no file" : "",
-                     kind, jp_entry_names(job, input));
+    JP_REFUSE(job, "%s has no %s '%.100s'%s; its %ss are %s",
+              input == job->main && input->source->name ? "it" : jp_input_name(input), kind, name,
+              input == job->main && !job->loader.keywords ? ", and that is no file" : "", kind,
+              jp_entry_names(job, input));
 }
 
-bool jp_locate(jp_job *job, const char *option, const char *name, jp_variable *variable) {
-    *variable = (jp_variable){.option = option};
+jp_variable jp_locate(jp_job *job, const char *option, const char *name) {
+    jp_variable variable = {.option = option};
     for (jp_input *input = job->main; input; input = input->next) {
-        if (!look_in(job, input, name, variable) || variable->choice.count) {
-            return job->status == JAMPA_OK;
+        if (look_in(job, input, name, &variable)) {
+            return variable;
         }
     }
     bool is_list = strcmp(option, "confounds") != 0;
-    if (!jp_input_open(job, name, is_list, &variable->input) || variable->input) {
-        return job->status == JAMPA_OK;
+    if ((variable.input = jp_input_open(job, name, is_list))) {
+        return variable;
     }
     const char *colon = strrchr(name, ':');
-    jp_input *other = NULL;
-    if (colon &&
-        !jp_input_open(job, jp_text(job, "%.*s", (int)(colon - name), name), false, &other)) {
-        return false;
+    jp_input *other =
+        colon ? jp_input_open(job, JP_TEXT(job, "%.*s", (int)(colon - name), name), false) : NULL;
+    if (!other || !look_in(job, other, colon + 1, &variable)) {
+        refuse_unknown(job, other ? other : job->main, other ? colon + 1 : name);
     }
-    if (!other) {
-        return refuse_unknown(job, job->main, name);
-    }
-    return look_in(job, other, colon + 1, variable) &&
-           (variable->choice.count || refuse_unknown(job, other, colon + 1));
+    return variable;
 }
 
 /* The rank of a name such as y_train or conv1_labels, beside features called X_train or conv1. */
@@ -85,7 +74,7 @@ static int paired_rank(jp_job *job, const char *name, const char *features) {
     }
     size_t rest = length - size - 1;
     bool ends_so = name[rest] == '_' && strncmp(name + rest + 1, stem, size) == 0;
-    return ends_so ? jampa_label_rank(jp_text(job, "%.*s", (int)rest, name)) : 0;
+    return ends_so ? jampa_label_rank(JP_TEXT(job, "%.*s", (int)rest, name)) : 0;
 }
 
 /* Arrays that are paired with the features come first, and then those in the nearest group. */
@@ -107,42 +96,7 @@ static size_t claim_of(jp_job *job, const jp_input *input, size_t index, const c
 /* How the user would name this variable's entry. */
 static const char *naming(jp_job *job, const jp_variable *variable) {
     bool is_file = variable->input != job->main && !job->loader.keywords;
-    return jp_text(job, "%s%s", jp_option(job, variable->option), is_file ? " FILE:NAME" : "");
-}
-
-/* Such a column is a feature with a fault, and no list of classes. */
-static bool are_mostly_numbers(const jp_categories *values) {
-    size_t numbers = 0;
-    for (size_t i = 0; i < values->present; i++) {
-        numbers += isnan(values->items[i].value) ? 0 : values->items[i].rows;
-    }
-    return 2 * numbers > values->rows;
-}
-
-/* Entries that fit equally well. */
-typedef struct {
-    jp_names names;
-    size_t last;
-} candidates;
-
-static void propose(jp_job *job, const jp_input *input, size_t index, candidates *found) {
-    jp_names_add(&found->names, jp_entry_name(job, input, index));
-    found->last = index;
-}
-
-static candidates find_by_name(jp_job *job, const jp_input *input, const char *features) {
-    candidates found = {0};
-    for (size_t i = 0, best = 1; i < input->count; i++) {
-        size_t claim = input->entries[i].role ? 0 : claim_of(job, input, i, features);
-        if (claim > best) {
-            found = (candidates){0};
-        }
-        if (claim >= best) {
-            best = claim;
-            propose(job, input, i, &found);
-        }
-    }
-    return found;
+    return JP_TEXT(job, "%s%s", jp_option(job, variable->option), is_file ? " FILE:NAME" : "");
 }
 
 /* As AnnData's var and uns are, at any depth. */
@@ -152,9 +106,9 @@ static bool is_about_features(const char *name) {
 
 /* Lists of text, or else of whole numbers, that have a few values, each repeated on the whole.
  * Remarks on a few rows are no such list. */
-static bool find_by_values(jp_job *job, const jp_input *input, bool is_text, jp_heading heading,
-                           candidates *found) {
-    *found = (candidates){0};
+static jp_candidates find_by_values(jp_job *job, const jp_input *input, bool is_text,
+                                    jp_heading heading) {
+    jp_candidates found = {0};
     for (size_t i = 0; i < input->count; i++) {
         const jampa_array *array = input->entries[i].array;
         int axis = jp_vector_axis(array);
@@ -164,116 +118,104 @@ static bool find_by_values(jp_job *job, const jp_input *input, bool is_text, jp_
             is_about_features(input->entries[i].name)) {
             continue;
         }
-        if (!jp_input_load(job, input, i)) {
-            return false;
+        jp_column column = jp_column_along(jp_input_load(job, input, i), axis);
+        if (!is_text && jp_column_has_fraction(&column, (size_t)rows)) {
+            continue;
         }
-        jp_column column = jp_column_along(array, axis);
-        jp_categories values = {0};
-        if ((is_text || !jp_column_has_fraction(&column, (size_t)rows)) &&
-            !jp_categorise(job, &column, (size_t)rows, is_text ? FEW_WORDS : FEW_NUMBERS,
-                           &values)) {
-            return false;
-        }
-        size_t filled = 0;
+        jp_categories values =
+            jp_categorise(job, &column, (size_t)rows, is_text ? FEW_WORDS : FEW_NUMBERS);
+        size_t filled = 0, numbers = 0;
         for (size_t k = 0; k < values.present; k++) {
             filled += values.items[k].rows;
+            numbers += isnan(values.items[k].value) ? 0 : values.items[k].rows;
         }
-        if (values.present > 1 && 2 * values.present <= filled + 1 &&
-            !(is_text && are_mostly_numbers(&values))) {
-            propose(job, input, i, found);
-        }
+        /* Text that is mostly numbers is a feature with a fault. */
+        bool could = values.present > 1 && 2 * values.present <= filled + 1 &&
+                     !(is_text && 2 * numbers > values.rows);
+        jp_nominate(job, input, i, could, &found);
     }
-    return true;
+    return found;
 }
 
 /* A second source's entries, less its ids. */
-static candidates find_others(jp_job *job, const jp_input *input) {
-    candidates found = {0};
+static jp_candidates find_others(jp_job *job, const jp_input *input) {
+    jp_candidates found = {0};
     for (size_t i = 0; input != job->main && i < input->count; i++) {
         jp_heading heading = jp_entry_heading(input, i);
         bool is_id =
             heading == JP_HEADING_INDEX || (heading == JP_HEADING_UNNAMED && i + 1 < input->count);
-        if (!input->entries[i].role && (!is_id || !jp_is_table(input))) {
-            propose(job, input, i, &found);
-        }
+        jp_nominate(job, input, i, !input->entries[i].role && (!is_id || !jp_is_table(input)),
+                    &found);
     }
     return found;
 }
 
 static bool is_coordinate(const jp_input *input, size_t index) {
-    const jp_entry *entry = &input->entries[index];
-    jp_column column = jp_column_along(entry->array, 0);
-    return jp_is_table(input) && entry->label_rank == 1 &&
+    jp_column column = jp_entry_column(input, index);
+    return jp_is_table(input) && input->entries[index].label_rank == 1 &&
            jp_column_has_fraction(&column, input->rows);
 }
 
-bool jp_find_default(jp_job *job, jp_variable *variable, const char *features) {
+void jp_find_default(jp_job *job, jp_variable *variable, const char *features) {
     const jp_input *input = variable->input;
     if (variable->choice.count) {
-        return true;
+        return;
     }
     bool is_labels = strcmp(variable->option, "labels") == 0;
-    candidates found = is_labels ? find_by_name(job, input, features) : (candidates){0};
-    candidates others = find_others(job, input), texts;
-    if (!found.names.count && (others.names.count == 1 || !is_labels)) {
+    jp_candidates found = {0}, others = find_others(job, input);
+    for (size_t i = 0; is_labels && i < input->count; i++) {
+        size_t claim = input->entries[i].role ? 0 : claim_of(job, input, i, features);
+        jp_nominate(job, input, i, claim, &found);
+    }
+    if (!found.claim && (others.names.count == 1 || !is_labels)) {
         found = others;
-    } else if (!found.names.count || is_coordinate(input, found.last)) {
+    } else if (!found.claim || is_coordinate(input, found.last)) {
+        jp_candidates texts = find_by_values(job, input, true, JP_HEADING_PLAIN);
         /* pandas gives no heading to an index, which may hold the labels. */
-        if (!find_by_values(job, input, true, JP_HEADING_PLAIN, &texts) ||
-            (!texts.names.count && !found.names.count &&
-             !find_by_values(job, input, true, JP_HEADING_UNNAMED, &texts))) {
-            return false;
-        }
-        found = texts.names.count ? texts : found;
-        variable->is_guessed = texts.names.count > 0;
+        texts = texts.claim || found.claim ? texts
+                                           : find_by_values(job, input, true, JP_HEADING_UNNAMED);
+        found = texts.claim ? texts : found;
+        variable->is_guessed = texts.claim > 0;
     }
     if (found.names.count > 1) {
-        return JP_REFUSE(job, "the %s could be any of %s; choose with %s%s", variable->option,
-                         jp_names_text(job, &found.names), naming(job, variable),
-                         jp_foresee_faults(job));
+        JP_REFUSE(job, "the %s could be any of %s; choose with %s%s", variable->option,
+                  jp_names_text(job, &found.names), naming(job, variable), jp_foresee_faults(job));
+    } else if (found.names.count) {
+        choose_one(job, variable, found.last);
     }
-    return !found.names.count || choose_one(job, variable, found.last);
 }
 
-static bool refuse_unfound(jp_job *job, const jp_variable *variable) {
+static _Noreturn void refuse_unfound(jp_job *job, const jp_variable *variable) {
     const jp_input *input = variable->input;
     const char *option = naming(job, variable);
-    candidates likely;
     if (input != job->main) {
-        return JP_REFUSE(job, "%s has no %s that can be told from %s; choose with %s",
-                         jp_input_name(input), variable->option, jp_entry_names(job, input),
-                         option);
+        JP_REFUSE(job, "%s has no %s that can be told from %s; choose with %s",
+                  jp_input_name(input), variable->option, jp_entry_names(job, input), option);
     }
     if (!jp_is_table(input) && input->count == 1) {
-        return JP_REFUSE(job, "there are no labels; give %s, with one for each row", option);
+        JP_REFUSE(job, "there are no labels; give %s, with one for each row", option);
     }
-    if (!find_by_values(job, input, false, JP_HEADING_PLAIN, &likely)) {
-        return false;
-    }
-    return JP_REFUSE(
-        job, "no %s is called label, class, target or y; give %s, %s %s%s",
-        jp_is_table(input) ? "column" : "array", option, likely.names.count ? "such as" : "among",
-        likely.names.count ? jp_names_text(job, &likely.names) : jp_entry_names(job, input),
-        jp_foresee_faults(job));
+    jp_names likely = find_by_values(job, input, false, JP_HEADING_PLAIN).names;
+    JP_REFUSE(job, "no %s is called label, class, target or y; give %s, %s %s%s",
+              jp_is_table(input) ? "column" : "array", option, likely.count ? "such as" : "among",
+              likely.count ? jp_names_text(job, &likely) : jp_entry_names(job, input),
+              jp_foresee_faults(job));
 }
 
 /* A row of zeros is unlabelled. `names` is null where the classes are just numbered from 0. */
-static bool read_one_hot(jp_job *job, const jp_view *view, const char **names,
+static void read_one_hot(jp_job *job, const jp_view *view, const char **names,
                          jp_variable *variable) {
     double *classes = JP_TAKE(job, view->rows, double);
     jampa_array *text = JP_TAKE(job, 1, jampa_array);
-    if (!classes || !text) {
-        return false;
-    }
     for (size_t row = 0; row < view->rows; row++) {
         classes[row] = NAN;
         for (size_t j = 0; j < view->columns; j++) {
             double value = jp_view_at(view, 0, row, j);
             if (value != 0 && (value != 1 || !isnan(classes[row]))) {
-                return JP_REFUSE(job,
-                                 "the %s %s have %zu columns, and are not one-hot in row %zu; give "
-                                 "one value a row",
-                                 variable->option, variable->title, view->columns, row + 1);
+                JP_REFUSE(job,
+                          "the %s %s have %zu columns, and are not one-hot in row %zu; give "
+                          "one value a row",
+                          variable->option, variable->title, view->columns, row + 1);
             }
             classes[row] = value == 1 ? (double)j : classes[row];
         }
@@ -282,51 +224,41 @@ static bool read_one_hot(jp_job *job, const jp_view *view, const char **names,
     variable->column = (jp_column){(const char *)classes, sizeof *classes, JAMPA_TYPE_FLOAT64,
                                    names ? text : NULL, NULL};
     variable->length = view->rows;
-    return true;
 }
 
-static bool read_columns(jp_job *job, jp_variable *variable) {
-    const jp_input *input = variable->input;
-    size_t count = variable->choice.count;
-    jp_view view = {1, input->rows, count, .of_column = JP_TAKE(job, count, jp_column)};
-    const char **names = JP_TAKE(job, count, const char *);
-    for (size_t j = 0; j < count; j++) {
-        size_t index = variable->choice.places[j];
-        if (!names || !view.of_column || !jp_input_load(job, input, index) ||
-            !jp_read_as_numbers(job, input->entries[index].array, &view.of_column[j])) {
-            return false;
-        }
-        names[j] = jp_entry_name(job, input, index);
+static void read_columns(jp_job *job, jp_variable *variable) {
+    jp_subset columns = {variable->choice.count, variable->choice.places};
+    jp_view view = jp_view_numbers(job, variable->input, columns);
+    const char **names = JP_TAKE(job, columns.count, const char *);
+    for (size_t j = 0; j < columns.count; j++) {
+        names[j] = jp_entry_name(job, variable->input, columns.places[j]);
     }
-    variable->title = jp_text(job, "'%s' to '%s'", names[0], names[count - 1]);
-    return read_one_hot(job, &view, names, variable);
+    variable->title = JP_TEXT(job, "'%s' to '%s'", names[0], names[columns.count - 1]);
+    read_one_hot(job, &view, names, variable);
 }
 
-bool jp_read_variable(jp_job *job, jp_variable *variable) {
-    const jp_input *input = variable->input;
-    if (variable->choice.count != 1) {
-        return variable->choice.count ? read_columns(job, variable) : refuse_unfound(job, variable);
+void jp_read_variable(jp_job *job, jp_variable *variable) {
+    if (!variable->choice.count) {
+        refuse_unfound(job, variable);
+    } else if (variable->choice.count > 1) {
+        read_columns(job, variable);
+        return;
     }
-    size_t index = variable->choice.places[0];
-    const jampa_array *array = input->entries[index].array;
-    variable->title = jp_entry_title(job, input, index);
-    if (!jp_input_load(job, input, index) ||
-        (jp_is_list(array) && !(array = jp_stack_samples(job, array)))) {
-        return false;
-    }
+    variable->title = jp_entry_title(job, variable->input, variable->choice.places[0]);
+    const jampa_array *array = jp_input_load(job, variable->input, variable->choice.places[0]);
+    array = jp_is_list(array) ? jp_stack_samples(job, array) : array;
     int axis = jp_vector_axis(array);
     if (axis >= 0 && !array->storage) {
         variable->column = jp_column_along(array, axis);
         variable->length = (size_t)jp_element_count(array);
-        return true;
+        return;
     }
     if (array->rank != 2 || array->is_text) {
-        return JP_REFUSE(job, "the %s %s have the shape %s; give one value a row", variable->option,
-                         variable->title, jp_shape_text(job, array));
+        JP_REFUSE(job, "the %s %s have the shape %s; give one value a row", variable->option,
+                  variable->title, jp_shape_text(job, array));
     }
-    jp_view view = {0};
     axis = array->shape[1] > array->shape[0];
-    return (jp_is_sparse(array) ? jp_view_sparse(job, array, axis, &view)
-                                : jp_view_array(job, array, (jp_axes){axis, -1, array}, &view)) &&
-           read_one_hot(job, &view, NULL, variable);
+    jp_view view = jp_is_sparse(array) ? jp_view_sparse(job, array, axis)
+                                       : jp_view_array(job, array, (jp_axes){axis, -1, array});
+    read_one_hot(job, &view, NULL, variable);
 }

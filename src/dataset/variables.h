@@ -17,13 +17,13 @@ typedef struct {
 } jp_variable;
 
 /* Finds what the user named: in the main source, in one that is already open, or as a source. */
-bool jp_locate(jp_job *job, const char *option, const char *name, jp_variable *variable);
+jp_variable jp_locate(jp_job *job, const char *option, const char *name);
 
 /* Finds the entry of a variable that has none, and refuses if there are several. `features` is the
  * name of their array, or null. */
-bool jp_find_default(jp_job *job, jp_variable *variable, const char *features);
+void jp_find_default(jp_job *job, jp_variable *variable, const char *features);
 
 /* Fills in the column. A matrix, or several columns, must be one-hot. */
-bool jp_read_variable(jp_job *job, jp_variable *variable);
+void jp_read_variable(jp_job *job, jp_variable *variable);
 
 #endif

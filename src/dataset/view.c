@@ -1,19 +1,30 @@
 #include "dataset/view.h"
 
-#include "dataset/input.h"
-
+#include <float.h>
 #include <stdlib.h>
 #include <string.h>
 
 /* A tile of rows stays in the cache between reading by columns and writing by rows. */
 enum { TILE_ROWS = 32, TILE_CELLS = 1 << 12, LARGEST_TILE = 1 << 21, LONG_RUN = 8 };
 
-bool jp_subset_of_all(jp_job *job, size_t count, jp_subset *all) {
-    *all = (jp_subset){count, jp_take_matrix(job, count, 1, sizeof(size_t))};
-    for (size_t i = 0; all->places && i < count; i++) {
-        all->places[i] = i;
+jp_subset jp_subset_of_all(jp_job *job, size_t count) {
+    jp_subset all = {count, jp_take_matrix(job, count, 1, sizeof(size_t))};
+    for (size_t i = 0; i < count; i++) {
+        all.places[i] = i;
     }
-    return all->places != NULL;
+    return all;
+}
+
+void jp_take_marked(jp_job *job, const bool *is_marked, jp_subset *columns, jp_names *taken) {
+    size_t kept = 0;
+    for (size_t j = 0; j < columns->count; j++) {
+        if (is_marked[j]) {
+            jp_names_add(taken, jp_feature_name(job, columns->places[j]));
+        } else {
+            columns->places[kept++] = columns->places[j];
+        }
+    }
+    columns->count = kept;
 }
 
 /* The axes that are neither the samples' nor the slices', with the fastest first. */
@@ -33,21 +44,17 @@ static int list_flattened(jp_axes axes, int *order) {
     return count;
 }
 
-bool jp_view_array(jp_job *job, const jampa_array *array, jp_axes axes, jp_view *view) {
+jp_view jp_view_array(jp_job *job, const jampa_array *array, jp_axes axes) {
     int order[JAMPA_MAX_AXES];
     int count = list_flattened(axes, order);
-    view->rows = axes.samples < 0 ? 1 : array->shape[axes.samples];
-    view->slices = axes.slices < 0 ? 1 : array->shape[axes.slices];
-    view->slice_step = axes.slices < 0 ? 0 : jp_column_along(array, axes.slices).step;
-    view->columns = 1;
+    jp_view view = {.columns = 1};
+    view.rows = axes.samples < 0 ? 1 : array->shape[axes.samples];
+    view.slices = axes.slices < 0 ? 1 : array->shape[axes.slices];
+    view.slice_step = axes.slices < 0 ? 0 : jp_column_along(array, axes.slices).step;
     for (int i = 0; i < count; i++) {
-        view->columns *= array->shape[order[i]];
+        view.columns *= array->shape[order[i]];
     }
-    if (!view->of_column &&
-        !(view->of_column = jp_take_matrix(job, view->columns, 1, sizeof(jp_column)))) {
-        return false;
-    }
-    jp_column *columns = view->of_column;
+    jp_column *columns = view.of_column = jp_take_matrix(job, view.columns, 1, sizeof *columns);
     columns[0] = jp_column_along(array, axes.samples < 0 ? 0 : axes.samples);
     size_t filled = 1;
     for (int i = 0; i < count; filled *= array->shape[order[i++]]) {
@@ -57,18 +64,19 @@ bool jp_view_array(jp_job *job, const jampa_array *array, jp_axes axes, jp_view 
             columns[j].start += step;
         }
     }
-    return true;
+    return view;
 }
 
-bool jp_view_matrix(jp_job *job, const jp_matrix *matrix, jp_view *view) {
+jp_view jp_view_matrix(jp_job *job, const jp_matrix *matrix) {
     jampa_array array = {
         .rank = 3,
         .shape = {matrix->slices, matrix->rows, matrix->columns},
         .strides = {(ptrdiff_t)(matrix->rows * matrix->columns), (ptrdiff_t)matrix->columns, 1},
         .type = matrix->holds_floats ? JAMPA_TYPE_FLOAT32 : JAMPA_TYPE_FLOAT64,
         .values = matrix->values};
-    *view = (jp_view){.is_expendable = matrix->is_writable};
-    return jp_view_array(job, &array, (jp_axes){1, 0, &array}, view);
+    jp_view view = jp_view_array(job, &array, (jp_axes){1, 0, &array});
+    view.is_expendable = matrix->is_writable;
+    return view;
 }
 
 static int compare_indices(const void *a, const void *b) {
@@ -94,8 +102,7 @@ bool jp_view_is_narrow(const jp_view *view, jp_subset columns) {
     bool is_narrow = !view->sparse.starts;
     for (size_t j = 0; is_narrow && j < columns.count; j++) {
         const jp_column *column = &view->of_column[columns.places[j]];
-        is_narrow = !column->text && jp_type_precision(column->type) > 0 &&
-                    jp_type_size(column->type) <= sizeof(float);
+        is_narrow = !column->text && jp_type_precision(column->type) <= FLT_MANT_DIG;
     }
     return is_narrow;
 }
@@ -103,7 +110,7 @@ bool jp_view_is_narrow(const jp_view *view, jp_subset columns) {
 /* For each column, how many from it on lie side by side in memory. */
 static size_t *find_runs(jp_job *job, const jp_view *view, jp_subset columns) {
     size_t *runs = JP_TAKE(job, columns.count, size_t);
-    for (size_t j = columns.count; runs && j-- > 0;) {
+    for (size_t j = columns.count; j-- > 0;) {
         const jp_column *own = &view->of_column[columns.places[j]];
         const jp_column *next =
             j + 1 < columns.count ? &view->of_column[columns.places[j + 1]] : own;
@@ -155,15 +162,15 @@ static void read_tile(const jp_view *view, jp_subset columns, const size_t *runs
     }
 }
 
-static bool copy_tiles(jp_job *job, const jp_view *view, jp_subset rows, jp_subset columns,
+static void copy_tiles(jp_job *job, const jp_view *view, jp_subset rows, jp_subset columns,
                        const size_t *runs, const jp_matrix *matrix) {
     size_t cells = columns.count * (runs[0] < LONG_RUN ? TILE_ROWS : 1);
     cells = cells < TILE_CELLS ? TILE_CELLS : cells < LARGEST_TILE ? cells : LARGEST_TILE;
     size_t most = (cells + columns.count - 1) / columns.count;
     most = most < rows.count ? most : rows.count;
-    double *tile = malloc(most * columns.count * sizeof *tile);
+    double *tile = jp_take_matrix(job, most, columns.count, sizeof *tile);
     size_t written = 0;
-    for (size_t slice = 0; tile && slice < view->slices; slice++) {
+    for (size_t slice = 0; slice < view->slices; slice++) {
         for (size_t i = 0, height; i < rows.count; i += height) {
             height = 1;
             while (height < most && i + height < rows.count &&
@@ -181,11 +188,10 @@ static bool copy_tiles(jp_job *job, const jp_view *view, jp_subset rows, jp_subs
             written += cells;
         }
     }
-    free(tile);
-    return written > 0 || JP_NO_MEMORY(job);
+    JP_DROP(job, tile);
 }
 
-bool jp_gather(jp_job *job, const jp_view *view, jp_subset rows, jp_subset columns,
+void jp_gather(jp_job *job, const jp_view *view, jp_subset rows, jp_subset columns,
                jp_matrix *matrix) {
     jampa_type type = matrix->holds_floats ? JAMPA_TYPE_FLOAT32 : JAMPA_TYPE_FLOAT64;
     size_t size = jp_type_size(type);
@@ -193,30 +199,37 @@ bool jp_gather(jp_job *job, const jp_view *view, jp_subset rows, jp_subset colum
     matrix->rows = rows.count;
     matrix->columns = columns.count;
     size_t *runs = find_runs(job, view, columns);
-    if (!runs || matrix->values) {
-        return runs && copy_tiles(job, view, rows, columns, runs, matrix);
-    }
-    const char *room = own_room(view, columns, type);
+    const char *room = matrix->values ? NULL : own_room(view, columns, type);
     bool is_as_wanted = room && rows.count == view->rows && runs[0] == columns.count &&
                         view->of_column[columns.places[0]].step == (ptrdiff_t)(runs[0] * size);
     if (is_as_wanted && (view->is_expendable || !matrix->is_writable)) {
         matrix->values = (void *)room;
         matrix->is_writable = view->is_expendable;
-        return true;
+        return;
     }
     matrix->is_writable = true;
-    matrix->values = room && view->is_expendable
+    matrix->values = matrix->values ? matrix->values
+                     : room && view->is_expendable
                          ? (void *)room
                          : jp_take_matrix(job, view->slices * rows.count, columns.count, size);
-    return matrix->values && copy_tiles(job, view, rows, columns, runs, matrix);
+    copy_tiles(job, view, rows, columns, runs, matrix);
+    JP_DROP(job, runs);
 }
 
-bool jp_view_table(jp_job *job, jp_view *view) {
-    const jp_input *table = job->main;
-    *view = (jp_view){1, table->rows, table->count, JP_TAKE(job, table->count, jp_column),
-                      .is_expendable = table->source->is_expendable};
-    for (size_t i = 0; view->of_column && i < table->count; i++) {
-        view->of_column[i] = jp_column_along(table->entries[i].array, 0);
+jp_view jp_view_numbers(jp_job *job, const jp_input *table, jp_subset columns) {
+    jp_view view = {1, table->rows, columns.count, JP_TAKE(job, columns.count, jp_column)};
+    for (size_t j = 0; j < columns.count; j++) {
+        view.of_column[j] = jp_read_as_numbers(job, jp_input_load(job, table, columns.places[j]));
     }
-    return view->of_column != NULL;
+    return view;
+}
+
+jp_view jp_view_table(jp_job *job) {
+    const jp_input *table = job->main;
+    jp_view view = {1, table->rows, table->count, JP_TAKE(job, table->count, jp_column),
+                    .is_expendable = table->source->is_expendable};
+    for (size_t i = 0; i < table->count; i++) {
+        view.of_column[i] = jp_entry_column(table, i);
+    }
+    return view;
 }

@@ -2,7 +2,7 @@
 #ifndef JP_VIEW_H
 #define JP_VIEW_H
 
-#include "dataset/column.h"
+#include "dataset/input.h"
 
 typedef struct {
     size_t slices, rows, columns;
@@ -18,7 +18,11 @@ typedef struct {
     size_t *places;
 } jp_subset;
 
-bool jp_subset_of_all(jp_job *job, size_t count, jp_subset *all);
+jp_subset jp_subset_of_all(jp_job *job, size_t count);
+
+/* Takes out the main source's columns that are marked, by their order here, and lists their names.
+ */
+void jp_take_marked(jp_job *job, const bool *is_marked, jp_subset *columns, jp_names *taken);
 
 /* Which axes of an array hold the samples and the slices; −1 for none. The others are flattened in
  * the order that `model` stores them. */
@@ -27,11 +31,13 @@ typedef struct {
     const jampa_array *model;
 } jp_axes;
 
-/* Keeps the view's `of_column`, if it has one from an array of as many columns. */
-bool jp_view_array(jp_job *job, const jampa_array *array, jp_axes axes, jp_view *view);
+jp_view jp_view_array(jp_job *job, const jampa_array *array, jp_axes axes);
 
-/* Every column of the main table. */
-bool jp_view_table(jp_job *job, jp_view *view);
+/* Some of a table's columns, loaded, with any text read as numbers. */
+jp_view jp_view_numbers(jp_job *job, const jp_input *table, jp_subset columns);
+
+/* Every column of the main table, as it is. */
+jp_view jp_view_table(jp_job *job);
 
 double jp_view_at(const jp_view *view, size_t slice, size_t row, size_t column);
 
@@ -52,9 +58,9 @@ static inline double jp_matrix_at(const jp_matrix *matrix, size_t place) {
 
 /* `matrix` comes with the two flags as they are wanted. Unless it has `values` to fill, it gets the
  * view's own memory wherever that will do. */
-bool jp_gather(jp_job *job, const jp_view *view, jp_subset rows, jp_subset columns,
+void jp_gather(jp_job *job, const jp_view *view, jp_subset rows, jp_subset columns,
                jp_matrix *matrix);
 
-bool jp_view_matrix(jp_job *job, const jp_matrix *matrix, jp_view *view);
+jp_view jp_view_matrix(jp_job *job, const jp_matrix *matrix);
 
 #endif

@@ -1,6 +1,7 @@
 #include "dataset/words.h"
 
 #include "numerics/decimal.h"
+#include "platform/plain_locale.h"
 
 #include <float.h>
 #include <math.h>
@@ -10,12 +11,8 @@
 #include <strings.h>
 #include <utf8proc.h>
 
-static char *escape_stray_bytes(const char *text, size_t length) {
-    char *escaped = malloc(4 * length + 1);
-    if (!escaped) {
-        return NULL;
-    }
-    char *out = escaped;
+static const char *escape_stray_bytes(jp_job *job, const char *text, size_t length) {
+    char *escaped = JP_TAKE(job, 4 * length + 1, char), *out = escaped;
     for (size_t at = 0; at < length;) {
         utf8proc_int32_t code;
         utf8proc_ssize_t size = utf8proc_iterate((const utf8proc_uint8_t *)text + at,
@@ -28,7 +25,6 @@ static char *escape_stray_bytes(const char *text, size_t length) {
             out += snprintf(out, sizeof "\\xff", "\\x%02x", (unsigned char)text[at++]);
         }
     }
-    *out = '\0';
     return escaped;
 }
 
@@ -37,30 +33,28 @@ static size_t space_at(const char *text) {
     return *text && strchr(" \t\r\n", *text) ? 1 : text[0] == '\xc2' && text[1] == '\xa0' ? 2 : 0;
 }
 
-char *jp_clean_word(const char *text) {
+char *jp_clean_word(jp_job *job, const char *text) {
     while (space_at(text)) {
         text += space_at(text);
     }
     size_t length = 0;
+    bool is_ascii = true;
     for (size_t at = 0, space; text[at]; at += space ? space : 1) {
         length = (space = space_at(text + at)) ? length : at + 1;
+        is_ascii &= (unsigned char)text[at] < 0x80;
     }
-    size_t ascii = 0;
-    while (ascii < length && (unsigned char)text[ascii] < 0x80) {
-        ascii++;
+    if (is_ascii) {
+        return JP_HOLD(job, strndup(text, length), free);
     }
-    if (ascii == length) {
-        return strndup(text, length);
-    }
-    char *valid = escape_stray_bytes(text, length);
-    char *composed = valid ? (char *)utf8proc_NFC((const utf8proc_uint8_t *)valid) : NULL;
-    free(valid);
+    const char *valid = escape_stray_bytes(job, text, length);
+    char *composed = JP_HOLD(job, utf8proc_NFC((const utf8proc_uint8_t *)valid), free);
+    JP_DROP(job, valid);
     return composed;
 }
 
-char *jp_fold_word(const char *word) {
-    char *folded = (char *)utf8proc_NFKC_Casefold((const utf8proc_uint8_t *)word);
-    size_t length = folded ? strlen(folded) : 0;
+char *jp_fold_word(jp_job *job, const char *word) {
+    char *folded = JP_HOLD(job, utf8proc_NFKC_Casefold((const utf8proc_uint8_t *)word), free);
+    size_t length = strlen(folded);
     if (length > 0 && folded[length - 1] == '.') {
         folded[length - 1] = '\0';
     }
@@ -79,10 +73,8 @@ bool jampa_means_missing(const char *word) {
     return false;
 }
 
-static const char DIGITS[] = "0123456789";
-
 double jp_word_number(const char *word) {
-    if (word[strspn(word, " \t+-.eE0123456789")] || !strpbrk(word, DIGITS)) {
+    if (word[strspn(word, " \t+-.eE0123456789")] || !strpbrk(word, "0123456789")) {
         return NAN;
     }
     double value = jp_take_number(&word);
@@ -113,24 +105,21 @@ bool jp_is_quantity(const char *word) {
            !jp_is_listed(at, strlen(at), " st nd rd th ");
 }
 
-void jp_spell_number(double value, int bits, char text[JP_NUMERAL_SIZE]) {
+char *jp_spell_number(jp_job *job, double value, int bits) {
     if (!isfinite(value) || (value == floor(value) && fabs(value) < JP_LAST_EXACT_INTEGER)) {
-        (void)snprintf(text, JP_NUMERAL_SIZE, "%.0f", value + 0.0);
-        return;
+        return JP_TEXT(job, "%.0f", value + 0.0);
     }
+    char text[32];
     double slack = bits < DBL_MANT_DIG ? ldexp(1, ilogb(value) - bits) : 0;
+    locale_t before = jp_use_plain_locale();
     for (int digits = slack ? 1 : DBL_DIG; digits <= DBL_DECIMAL_DIG; digits++) {
-        (void)snprintf(text, JP_NUMERAL_SIZE, "%.*g", digits, value);
+        (void)snprintf(text, sizeof text, "%.*g", digits, value);
         if (fabs(strtod(text, NULL) - value) <= slack) {
             break;
         }
     }
-    char *mark = text + strspn(text, "+-e0123456789"); /* the locale's, of any length */
-    if (*mark) {
-        const char *rest = mark + strcspn(mark, DIGITS);
-        memmove(mark + 1, rest, strlen(rest) + 1);
-        *mark = '.';
-    }
+    (void)uselocale(before);
+    return JP_TEXT(job, "%s", text);
 }
 
 bool jp_is_listed(const char *word, size_t length, const char *list) {

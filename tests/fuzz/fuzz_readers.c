@@ -110,18 +110,18 @@ static void try_dataset(const jampa_loader *loader, unsigned choice) {
     jampa_dataset_free(&data);
 }
 
+static void check_mat(void *file) {
+    mat_check_whole(file);
+}
+
 static void try_bytes(part whole) {
     char *text = calloc(whole.size + FILE_PADDING, 1), *end;
     memcpy(text, whole.bytes, whole.size);
     double value, wanted = strtod(text, &end);
     assert(read_cell((field){text, text + whole.size, false}, '.', &value) != CELL_NUMBER ||
            end != text + whole.size || value == wanted);
-    data_file file = {{.name = ""},
-                      .call = &(jampa_call){0},
-                      .bytes = text,
-                      .size = whole.size,
-                      .descriptor = -1};
-    (void)mat_check_whole(&file);
+    data_file file = {.bytes = text, .size = whole.size, .descriptor = -1};
+    (void)jp_attempt(&file.scope, check_mat, &file);
     free(text);
 }
 

@@ -9,54 +9,50 @@ static bool holds_references(hid_t set) {
     return holds;
 }
 
-static bool read_cells(data_file *file, hid_t set, bool loads, jampa_array *array) {
-    double count = array_count(array);
-    bool is_list =
-        array->rank < 2 || (array->rank == 2 && (array->shape[0] == 1 || array->shape[1] == 1));
-    array->fault = is_list ? NULL : "has cells in several rows and columns; save a list of them";
-    hobj_ref_t *references = is_list ? file_take_large(file, count * sizeof *references) : NULL;
-    size_t wanted = loads || count < 1 ? (size_t)count : 1; /* the first shows what they are */
-    jampa_array *cells = references ? TAKE(file, wanted, jampa_array) : NULL;
-    if (!cells || H5Dread(set, H5T_STD_REF_OBJ, H5S_ALL, H5S_ALL, H5P_DEFAULT, references) < 0) {
-        array->fault = is_list ? UNREADABLE : array->fault;
-        return !file->status;
+static void read_cells(data_file *file, hid_t set, bool loads, jampa_array *array) {
+    if (array->rank > 2 || (array->rank == 2 && array->shape[0] != 1 && array->shape[1] != 1)) {
+        array->fault = "has cells in several rows and columns; save a list of them";
+        return;
     }
-    for (size_t i = 0; i < wanted && !file->status; i++) {
+    double count = array_count(array);
+    hobj_ref_t *references = file_take_large(file, count * sizeof *references);
+    if (H5Dread(set, H5T_STD_REF_OBJ, H5S_ALL, H5S_ALL, H5P_DEFAULT, references) < 0) {
+        array->fault = UNREADABLE;
+        return;
+    }
+    size_t wanted = loads || count < 1 ? (size_t)count : 1; /* the first shows what they are */
+    jampa_array *cells = JP_TAKE(file, wanted, jampa_array);
+    for (size_t i = 0; i < wanted; i++) {
         hid_t cell = H5Rdereference2(set, H5P_DEFAULT, H5R_OBJECT, &references[i]);
-        (void)matlab_read_set(file, cell, loads, true, &cells[i]);
+        matlab_read_set(file, cell, loads, true, &cells[i]);
         (void)H5Oclose(cell);
     }
+    *array = (jampa_array){array->name};
     if (loads) {
-        return !file->status && array_from_cells(file, cells, wanted, array);
+        array_from_cells(file, cells, wanted, array);
+    } else {
+        array_describe_cells(wanted ? cells : NULL, (size_t)count, array);
     }
-    *array = (jampa_array){array->name, .rank = 1, .shape = {(size_t)count}};
-    array->is_text = wanted && cells->is_text;
-    bool has_arrays = wanted && !cells->is_text && array_count(cells) != 1;
-    array->storage = has_arrays ? JAMPA_STORAGE_LIST : JAMPA_STORAGE_DENSE;
-    return !file->status;
 }
 
-bool matlab_read_set(data_file *file, hid_t set, bool loads, bool in_cell, jampa_array *array) {
+void matlab_read_set(data_file *file, hid_t set, bool loads, bool in_cell, jampa_array *array) {
     if (H5Aexists(set, "MATLAB_empty") > 0) { /* it holds the sizes, and no values */
         array_add_axis(array, 0);
-        return true;
+        return;
     }
     if (H5Aexists(set, "MATLAB_object_decode") > 0) {
         array->fault = MATLAB_OBJECT;
-        return true;
+        return;
     }
-    if (!hdf5_read_set(file, set, loads, array)) {
-        return false;
-    }
+    hdf5_read_set(file, set, loads, array);
     if (!in_cell && holds_references(set)) {
-        return read_cells(file, set, loads, array);
+        read_cells(file, set, loads, array);
+    } else if (!array->fault && !array->is_text && hdf5_says(set, "MATLAB_class", "char")) {
+        array->is_text = true;
+        if (loads && array->type != JAMPA_TYPE_INT32 && array_count(array) > 0) {
+            array->fault = UNREADABLE;
+        } else if (loads) {
+            array_from_characters(file, array->values, sizeof(int32_t), in_cell, array);
+        }
     }
-    if (array->fault || array->is_text || !hdf5_says(set, "MATLAB_class", "char")) {
-        return true;
-    }
-    array->is_text = true;
-    array->fault =
-        loads && array->type != JAMPA_TYPE_INT32 && array_count(array) > 0 ? UNREADABLE : NULL;
-    return !loads || array->fault ||
-           array_from_characters(file, array->values, sizeof(int32_t), in_cell, array);
 }

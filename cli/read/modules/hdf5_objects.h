@@ -23,21 +23,21 @@ size_t hdf5_numbers(hid_t object, const char *name, double *numbers, size_t most
 bool hdf5_says(hid_t object, const char *name, const char *start);
 
 /* A data set of numbers or strings. */
-bool hdf5_read_set(data_file *file, hid_t set, bool loads, jampa_array *array);
+void hdf5_read_set(data_file *file, hid_t set, bool loads, jampa_array *array);
 
 /* The same for a member of a group, always loaded. */
-bool hdf5_read_member(data_file *file, hid_t group, const char *name, jampa_array *array);
+void hdf5_read_member(data_file *file, hid_t group, const char *name, jampa_array *array);
 
 /* Null if all of the data set was written, or else its fault. */
 const char *hdf5_find_holes(hid_t set);
 
 /* Whether a group is one array: a sparse matrix, or AnnData's categories or nullable values. */
 bool hdf5_is_composite(hid_t group);
-bool hdf5_read_composite(data_file *file, hid_t group, bool loads, jampa_array *array);
+void hdf5_read_composite(data_file *file, hid_t group, bool loads, jampa_array *array);
 
 /* Turns a loaded array of codes into text. */
-bool hdf5_name_codes(data_file *file, hid_t group, const char *categories, jampa_array *array);
+void hdf5_name_codes(data_file *file, hid_t group, const char *categories, jampa_array *array);
 
-bool matlab_read_set(data_file *file, hid_t set, bool loads, bool in_cell, jampa_array *array);
+void matlab_read_set(data_file *file, hid_t set, bool loads, bool in_cell, jampa_array *array);
 
 #endif

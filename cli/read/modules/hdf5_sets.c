@@ -43,14 +43,14 @@ bool hdf5_says(hid_t object, const char *name, const char *start) {
     return says;
 }
 
-static bool read_words(data_file *file, hid_t set, hid_t type, jampa_array *array) {
+static void read_words(data_file *file, hid_t set, hid_t type, jampa_array *array) {
     size_t width = H5Tis_variable_str(type) > 0 ? 0 : H5Tget_size(type);
     char *raw = file_take_large(file, array_count(array) * (double)(width ? width : sizeof raw));
     size_t count = (size_t)array_count(array);
-    int32_t *indices = raw ? TAKE(file, count, int32_t) : NULL;
-    if (!indices || H5Dread(set, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, raw) < 0) {
+    int32_t *indices = JP_TAKE(file, count, int32_t);
+    if (H5Dread(set, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, raw) < 0) {
         array->fault = UNREADABLE;
-        return indices != NULL;
+        return;
     }
     word_list words = {0};
     for (size_t i = 0; i < count; i++) {
@@ -60,7 +60,6 @@ static bool read_words(data_file *file, hid_t set, hid_t type, jampa_array *arra
         (void)H5free_memory(width ? NULL : word);
     }
     word_list_give(&words, indices, array);
-    return !file->status;
 }
 
 /* The values that stand for "missing", and how the others are unpacked. */
@@ -103,7 +102,7 @@ static void unpack(const convention *rules, bool from_floats, double *values, si
     }
 }
 
-static bool read_numbers(data_file *file, hid_t set, hid_t type, jampa_array *array) {
+static void read_numbers(data_file *file, hid_t set, hid_t type, jampa_array *array) {
     size_t size = H5Tget_size(type);
     bool is_float = H5Tget_class(type) == H5T_FLOAT, is_signed = H5Tget_sign(type) != H5T_SGN_NONE;
     convention rules = find_convention(set, size);
@@ -120,17 +119,16 @@ static bool read_numbers(data_file *file, hid_t set, hid_t type, jampa_array *ar
         array->type = is_signed ? JAMPA_TYPE_INT64 : JAMPA_TYPE_UINT64;
     }
     void *values = file_take_large(file, array_count(array) * (double)H5Tget_size(wanted));
-    if (!values || H5Dread(set, wanted, H5S_ALL, H5S_ALL, H5P_DEFAULT, values) < 0) {
+    if (H5Dread(set, wanted, H5S_ALL, H5S_ALL, H5P_DEFAULT, values) < 0) {
         array->fault = UNREADABLE;
     } else if (is_packed) {
         unpack(&rules, is_float && size == sizeof(float), values, (size_t)array_count(array));
     }
     array->values = values;
-    return values != NULL;
 }
 
-bool hdf5_read_set(data_file *file, hid_t set, bool loads, jampa_array *array) {
-    bool is_matlab = ((const hdf5_file *)file->handle)->is_matlab, done = true;
+void hdf5_read_set(data_file *file, hid_t set, bool loads, jampa_array *array) {
+    bool is_matlab = ((const hdf5_file *)file->handle)->is_matlab;
     hsize_t sizes[H5S_MAX_RANK];
     hid_t space = H5Dget_space(set), type = H5Dget_type(set);
     int rank = H5Sget_simple_extent_dims(space, sizes, NULL);
@@ -152,17 +150,14 @@ bool hdf5_read_set(data_file *file, hid_t set, bool loads, jampa_array *array) {
     }
     if (loads && !array->fault && array_count(array) > 0 &&
         !(array->fault = hdf5_find_holes(set))) {
-        done = array->is_text ? read_words(file, set, type, array)
-                              : read_numbers(file, set, type, array);
+        (array->is_text ? read_words : read_numbers)(file, set, type, array);
     }
     (void)H5Tclose(type);
     (void)H5Sclose(space);
-    return done;
 }
 
-bool hdf5_read_member(data_file *file, hid_t group, const char *name, jampa_array *array) {
+void hdf5_read_member(data_file *file, hid_t group, const char *name, jampa_array *array) {
     hid_t set = H5Dopen2(group, name, H5P_DEFAULT);
-    bool done = hdf5_read_set(file, set, true, array);
+    hdf5_read_set(file, set, true, array);
     (void)H5Dclose(set);
-    return done;
 }

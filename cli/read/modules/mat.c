@@ -12,14 +12,10 @@ enum { DEEPEST = 32 };
 
 static const char DAMAGED[] = "is damaged, or lies beside a MATLAB object; save it by itself";
 
-typedef struct loaded {
-    matvar_t *variable;
-    struct loaded *next;
-} loaded;
-
 typedef struct {
     mat_t *mat;
-    loaded *variables; /* whose memory the arrays use */
+    size_t count;
+    matvar_t **loaded; /* whose memory the arrays use */
 } mat_file;
 
 /* matio tells of some failures only through its log, and has one log for the process. */
@@ -73,12 +69,12 @@ static void describe(const matvar_t *variable, jampa_array *array) {
     }
 }
 
-static bool take_sparse(data_file *file, const matvar_t *variable, jampa_array *array) {
+static void take_sparse(data_file *file, const matvar_t *variable, jampa_array *array) {
     const mat_sparse_t *sparse = variable->data;
-    jampa_array *parts = TAKE(file, 3, jampa_array);
+    jampa_array *parts = JP_TAKE(file, 3, jampa_array);
     const void *values[] = {sparse->data, sparse->ir, sparse->jc};
     size_t lengths[] = {sparse->ndata, sparse->nir, sparse->njc};
-    for (int i = 0; parts && i < 3; i++) {
+    for (int i = 0; i < 3; i++) {
         parts[i] = (jampa_array){.rank = 1,
                                  .shape = {values[i] ? lengths[i] : 0},
                                  .strides = {1},
@@ -86,44 +82,43 @@ static bool take_sparse(data_file *file, const matvar_t *variable, jampa_array *
                                  .values = values[i]};
     }
     array->parts = parts;
-    array->fault = parts && set_type(variable->data_type, parts) ? NULL : DAMAGED;
-    return parts != NULL;
+    array->fault = set_type(variable->data_type, parts) ? NULL : DAMAGED;
 }
 
 /* A character matrix is stored by columns, so UTF-8 has to be cut into characters first. */
-static bool take_utf8(data_file *file, const matvar_t *variable, bool in_cell, jampa_array *array) {
+static void take_utf8(data_file *file, const matvar_t *variable, bool in_cell, jampa_array *array) {
     size_t count = count_of(variable);
-    int32_t *codes = TAKE(file, count, int32_t);
-    for (size_t i = 0, at = 0; codes && i < count && at < variable->nbytes; i++) {
+    int32_t *codes = JP_TAKE(file, count, int32_t);
+    for (size_t i = 0, at = 0; i < count && at < variable->nbytes; i++) {
         utf8proc_ssize_t size =
             utf8proc_iterate((const utf8proc_uint8_t *)variable->data + at,
                              (utf8proc_ssize_t)(variable->nbytes - at), &codes[i]);
         codes[i] = size > 0 ? codes[i] : ((const unsigned char *)variable->data)[at];
         at += size > 0 ? (size_t)size : 1;
     }
-    return codes && array_from_characters(file, codes, sizeof *codes, in_cell, array);
+    array_from_characters(file, codes, sizeof *codes, in_cell, array);
 }
 
-static bool take_values(data_file *file, const matvar_t *variable, bool in_cell,
+static void take_values(data_file *file, const matvar_t *variable, bool in_cell,
                         jampa_array *array) {
     describe(variable, array);
     if (array->fault || array_count(array) == 0) {
-        return true;
+        return;
     }
     size_t size = Mat_SizeOf(variable->data_type);
     if (variable->data && array->storage) {
-        return take_sparse(file, variable, array);
-    }
-    if (!variable->data || !set_type(variable->data_type, array) || (array->is_text && size > 4) ||
-        array_count(array) * (double)size > (double)variable->nbytes) {
+        take_sparse(file, variable, array);
+    } else if (!variable->data || !set_type(variable->data_type, array) ||
+               (array->is_text && size > 4) ||
+               array_count(array) * (double)size > (double)variable->nbytes) {
         array->fault = DAMAGED;
-        return true;
+    } else if (!array->is_text) {
+        array->values = variable->data;
+    } else if (variable->data_type == MAT_T_UTF8) {
+        take_utf8(file, variable, in_cell, array);
+    } else {
+        array_from_characters(file, variable->data, size, in_cell, array);
     }
-    array->values = variable->data;
-    return !array->is_text ||
-           (variable->data_type == MAT_T_UTF8
-                ? take_utf8(file, variable, in_cell, array)
-                : array_from_characters(file, variable->data, size, in_cell, array));
 }
 
 /* One of a variable's cells or, given a field, that field of one of its structs. */
@@ -135,12 +130,10 @@ static const matvar_t *part_of(matvar_t *variable, const char *field, size_t ind
 
 static void describe_list(matvar_t *variable, const char *field, jampa_array *array) {
     size_t count = count_of(variable);
-    const matvar_t *first = count ? part_of(variable, field, 0) : NULL;
-    array_add_axis(array, count);
-    array->is_text = first && first->class_type == MAT_C_CHAR;
-    /* A list of single numbers is no matrix, and is stacked when it is loaded. */
-    bool has_arrays = first && !array->is_text && count_of(first) != 1;
-    array->storage = has_arrays ? JAMPA_STORAGE_LIST : JAMPA_STORAGE_DENSE;
+    const matvar_t *part = count ? part_of(variable, field, 0) : NULL;
+    jampa_array first = {0};
+    describe(part, &first);
+    array_describe_cells(part ? &first : NULL, count, array);
     if (count &&
         (variable->rank != 2 || (variable->dims[0] != count && variable->dims[1] != count))) {
         array->fault = "has cells or structs in several rows and columns; save a list of them";
@@ -148,100 +141,92 @@ static void describe_list(matvar_t *variable, const char *field, jampa_array *ar
     }
 }
 
-static bool list_variable(data_file *file, matvar_t *variable, const char *path, int depth) {
+static void list_variable(data_file *file, matvar_t *variable, const char *path, int depth) {
+    if (variable && variable->class_type == MAT_C_CELL) {
+        describe_list(variable, NULL, file_add_array(file, path));
+        return;
+    }
     if (!variable || variable->class_type != MAT_C_STRUCT || depth > DEEPEST) {
-        jampa_array *array = file_add_array(file, path);
-        if (array && variable && variable->class_type == MAT_C_CELL) {
-            describe_list(variable, NULL, array);
-        } else if (array) {
-            describe(variable, array);
-        }
-        return array != NULL;
+        describe(variable, file_add_array(file, path));
+        return;
     }
     char *const *fields = Mat_VarGetStructFieldnames(variable);
-    for (unsigned i = 0; path && fields && i < Mat_VarGetNumberOfFields(variable); i++) {
-        const char *inner = file_text(file, "%s/%s", path, fields[i]);
-        jampa_array *array = count_of(variable) == 1 ? NULL : file_add_array(file, inner);
-        if (array) {
-            describe_list(variable, fields[i], array);
-        } else if (!file->status) {
-            (void)list_variable(file, (matvar_t *)part_of(variable, fields[i], 0), inner,
-                                depth + 1);
+    for (unsigned i = 0; fields && i < Mat_VarGetNumberOfFields(variable); i++) {
+        const char *inner = JP_TEXT(file, "%s/%s", path, fields[i]);
+        if (count_of(variable) == 1) {
+            list_variable(file, (matvar_t *)part_of(variable, fields[i], 0), inner, depth + 1);
+        } else {
+            describe_list(variable, fields[i], file_add_array(file, inner));
         }
     }
-    return !file->status;
 }
 
-static bool open_file(data_file *file) {
+static void close_mat(void *mat) {
+    (void)Mat_Close(mat);
+}
+
+static void free_variable(void *variable) {
+    Mat_VarFree(variable);
+}
+
+static void open_file(data_file *file) {
     (void)Mat_LogInitFunc("jampa", _Generic(&Mat_LogInitFunc, old_log_setter
                                             : take_old_log, default
                                             : take_log));
-    mat_file *own = file->handle = TAKE(file, 1, mat_file);
-    bool done = own && mat_check_whole(file) &&
-                ((own->mat = Mat_Open(file->path, MAT_ACC_RDONLY)) ||
-                 REFUSE(file, "the MAT file is truncated or damaged; save or copy it again"));
-    for (matvar_t *variable; done && (variable = Mat_VarReadNextInfo(own->mat));) {
+    mat_check_whole(file);
+    mat_file *own = file->handle = JP_TAKE(file, 1, mat_file);
+    if (!(own->mat = Mat_Open(file->path, MAT_ACC_RDONLY))) {
+        REFUSE(file, "the MAT file is truncated or damaged; save or copy it again");
+    }
+    (void)JP_HOLD(file, own->mat, close_mat);
+    for (matvar_t *variable; (variable = Mat_VarReadNextInfo(own->mat)); JP_DROP(file, variable)) {
+        (void)JP_HOLD(file, variable, free_variable);
         /* matio gives no name for an object, but the user should hear why it is not on offer. The
          * variable with an empty name is MATLAB's store for objects. */
         const char *nameless = variable->class_type == MAT_C_OPAQUE ? "(an object)" : "";
         const char *name = variable->name ? variable->name : nameless;
-        done = !*name || list_variable(file, variable, file_text(file, "%s", name), 0);
-        Mat_VarFree(variable);
+        if (*name) {
+            list_variable(file, variable, JP_TEXT(file, "%s", name), 0);
+        }
     }
-    return done;
 }
 
 static matvar_t *read_variable(data_file *file, const char *name) {
     mat_file *own = file->handle;
-    for (const loaded *known = own->variables; known; known = known->next) {
-        if (known->variable && strcmp(known->variable->name, name) == 0) {
-            return known->variable;
+    for (size_t i = 0; i < own->count; i++) {
+        if (strcmp(own->loaded[i]->name, name) == 0) {
+            return own->loaded[i];
         }
     }
-    loaded *added = TAKE(file, 1, loaded);
-    matvar_t *variable = added ? Mat_VarReadInfo(own->mat, name) : NULL;
+    matvar_t *variable = Mat_VarReadInfo(own->mat, name);
     matio_complained = false; /* of other variables, on the way to this one */
-    if (!variable || Mat_VarReadDataAll(own->mat, variable) != 0 || matio_complained) {
-        Mat_VarFree(variable);
+    if (!variable || Mat_VarReadDataAll(own->mat, JP_HOLD(file, variable, free_variable)) != 0 ||
+        matio_complained) {
         return NULL;
     }
-    *added = (loaded){variable, own->variables};
-    own->variables = added;
+    JP_PUSH(file, own->loaded, own->count, variable);
     return variable;
 }
 
-static bool load_array(data_file *file, size_t index) {
-    jampa_array *array = &file->source.arrays[index];
-    char *rest, *path = file_text(file, "%s", array->name);
-    const char *field = path ? strtok_r(path, "/", &rest) : NULL;
+static void load_array(data_file *file, jampa_array *array) {
+    char *rest;
+    const char *field = strtok_r(JP_TEXT(file, "%s", array->name), "/", &rest);
     matvar_t *variable = field ? read_variable(file, field) : NULL;
     while (variable && (field = strtok_r(NULL, "/", &rest)) && count_of(variable) == 1) {
         variable = (matvar_t *)part_of(variable, field, 0);
     }
     if (!variable) {
         array->fault = DAMAGED;
-        return !file->status;
-    }
-    if (!field && variable->class_type != MAT_C_CELL) {
-        return take_values(file, variable, false, array);
-    }
-    size_t count = count_of(variable);
-    jampa_array *cells = TAKE(file, count, jampa_array);
-    bool done = cells != NULL;
-    for (size_t i = 0; done && i < count; i++) {
-        done = take_values(file, part_of(variable, field, i), true, &cells[i]);
-    }
-    return done && array_from_cells(file, cells, count, array);
-}
-
-static void close_file(data_file *file) {
-    const mat_file *own = file->handle;
-    for (const loaded *known = own ? own->variables : NULL; known; known = known->next) {
-        Mat_VarFree(known->variable);
-    }
-    if (own && own->mat) {
-        (void)Mat_Close(own->mat);
+    } else if (!field && variable->class_type != MAT_C_CELL) {
+        take_values(file, variable, false, array);
+    } else {
+        size_t count = count_of(variable);
+        jampa_array *cells = JP_TAKE(file, count, jampa_array);
+        for (size_t i = 0; i < count; i++) {
+            take_values(file, part_of(variable, field, i), true, &cells[i]);
+        }
+        array_from_cells(file, cells, count, array);
     }
 }
 
-const file_format jampa_module_format = {open_file, load_array, close_file};
+const file_format jampa_module_format = {open_file, load_array};

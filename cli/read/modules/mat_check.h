@@ -4,6 +4,6 @@
 
 #include "../file.h"
 
-bool mat_check_whole(data_file *file);
+void mat_check_whole(data_file *file);
 
 #endif

@@ -1,37 +1,40 @@
 /* gzip, and zip archives: NumPy's, Excel's, or one that holds a single file. */
 #include "../formats.h"
 #include "zip_members.h"
-#include "zip_stored.h"
 
 #include <libdeflate.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { LEAST_SHARED = 1 << 20, GZIP_TRAILER = 4, DEFLATE_LIMIT = 1032 /* times its size */ };
 
-bool refuse_too_large(data_file *file) {
-    return REFUSE(file, "it unpacks to more than %zu GB; unpack it first", LARGEST_UNPACKED >> 30);
+void check_unpacked_size(data_file *file, size_t size) {
+    if (size > LARGEST_UNPACKED) {
+        REFUSE(file, "it unpacks to more than %zu GB; unpack it first", LARGEST_UNPACKED >> 30);
+    }
 }
 
-static bool refuse_damaged(data_file *file) {
-    return REFUSE(file, "the archive is truncated or damaged; save or copy it again");
+static _Noreturn void refuse_damaged(data_file *file) {
+    REFUSE(file, "the archive is truncated or damaged; save or copy it again");
+}
+
+static void free_inflater(void *inflater) {
+    libdeflate_free_decompressor(inflater);
 }
 
 /* The trailer gives the last member's size, less any multiple of 4 GB, so it is only a first try.
  */
-static bool unpack_gzip(data_file *file, struct libdeflate_decompressor *inflater, char **text) {
-    size_t room = 0, size = 0;
-    for (size_t i = 1; i <= GZIP_TRAILER && i <= file->size; i++) {
-        room = room << 8 | (unsigned char)file->bytes[file->size - i];
-    }
+static void open_gzip(data_file *file) {
+    struct libdeflate_decompressor *inflater =
+        JP_HOLD(file, libdeflate_alloc_decompressor(), free_inflater);
+    size_t size = 0, trailer = file->size < GZIP_TRAILER ? 0 : GZIP_TRAILER;
+    size_t room = stored_integer(file->bytes + file->size - trailer, trailer, true);
     room = room / DEFLATE_LIMIT < file->size ? room : 0;
+    char *text = NULL;
     for (size_t at = 0, used, made; at < file->size && file->bytes[at];) {
-        if ((room > LARGEST_UNPACKED && !refuse_too_large(file)) ||
-            !GROW(file, *text, room + FILE_PADDING)) {
-            return false;
-        }
+        check_unpacked_size(file, room);
+        JP_GROW(file, text, room + FILE_PADDING);
         enum libdeflate_result result = libdeflate_gzip_decompress_ex(
-            inflater, file->bytes + at, file->size - at, *text + size, room - size, &used, &made);
+            inflater, file->bytes + at, file->size - at, text + size, room - size, &used, &made);
         if (result == LIBDEFLATE_SUCCESS) {
             at += used;
             size += made;
@@ -39,51 +42,35 @@ static bool unpack_gzip(data_file *file, struct libdeflate_decompressor *inflate
             size_t wanted = 4 * (room > file->size ? room : file->size);
             room = room < LARGEST_UNPACKED && wanted > LARGEST_UNPACKED ? LARGEST_UNPACKED : wanted;
         } else {
-            return refuse_damaged(file);
+            refuse_damaged(file);
         }
     }
-    file_replace_bytes(file, *text, size);
-    *text = NULL;
-    return true;
+    file_replace_bytes(file, text, size);
 }
 
-static bool open_gzip(data_file *file) {
-    struct libdeflate_decompressor *inflater = libdeflate_alloc_decompressor();
-    char *text = NULL;
-    bool done = inflater ? unpack_gzip(file, inflater, &text) : NO_MEMORY(file);
-    libdeflate_free_decompressor(inflater);
-    free(text);
-    return done;
+static void close_member(void *handle) {
+    (void)zip_fclose(handle);
 }
 
-bool read_member(data_file *file, const zip_stat_t *member, char *bytes) {
-    bool done;
-    if (member->comp_method == ZIP_CM_STORE && member->size >= LEAST_SHARED) {
-        /* Starting one byte in keeps libzip from summing the member too, which it does slowly. */
-        stored_range rest = {file->path, member->index, 1, member->size - 1,
-                             file_threads(file, member->size)};
-        zip_file_t *handle = zip_fopen_index(file->handle, member->index, 0);
-        done = handle && zip_fread(handle, bytes, 1) == 1;
-        unsigned long checksum = done ? libdeflate_crc32(0, bytes, 1) : 0;
-        done = done && read_stored(rest, bytes + 1, &checksum) && checksum == member->crc;
-        return ((!handle || zip_fclose(handle) == 0) && done) || refuse_damaged(file);
-    }
-    /* libzip compares the checksum only on reading past the end. */
+zip_file_t *open_member(data_file *file, const zip_stat_t *member) {
     zip_file_t *handle = zip_fopen_index(file->handle, member->index, 0);
-    done = handle && zip_fread(handle, bytes, member->size) == (zip_int64_t)member->size &&
-           zip_fread(handle, &(char){0}, 1) == 0;
-    return ((!handle || zip_fclose(handle) == 0) && done) || refuse_damaged(file);
+    return handle ? JP_HOLD(file, handle, close_member) : NULL;
 }
 
-static bool open_only_member(data_file *file, const zip_stat_t *member) {
-    char *text = NULL;
-    if ((member->size > LARGEST_UNPACKED && !refuse_too_large(file)) ||
-        !GROW(file, text, member->size + FILE_PADDING) || !read_member(file, member, text)) {
-        free(text);
-        return false;
+char *read_member(data_file *file, const zip_stat_t *member) {
+    char *bytes = file_take_large(file, (double)member->size + FILE_PADDING);
+    zip_file_t *handle = open_member(file, member);
+    /* Sharing from one byte in keeps libzip from summing the member too, which it does slowly.
+     * It compares the checksum only on reading past the end. */
+    bool is_shared = member->comp_method == ZIP_CM_STORE && member->size >= LEAST_SHARED;
+    size_t first = is_shared ? 1 : member->size;
+    if (!handle || zip_fread(handle, bytes, first) != (zip_int64_t)first ||
+        !(is_shared ? read_stored_rest(file, member, bytes)
+                    : zip_fread(handle, &(char){0}, 1) == 0)) {
+        refuse_damaged(file);
     }
-    file_replace_bytes(file, text, member->size);
-    return true;
+    JP_DROP(file, handle);
+    return bytes;
 }
 
 static bool ends_with(const char *name, const char *ending) {
@@ -91,20 +78,20 @@ static bool ends_with(const char *name, const char *ending) {
     return length >= size && strcmp(name + length - size, ending) == 0;
 }
 
-static bool open_archive(data_file *file) {
+static void discard_archive(void *archive) {
+    zip_discard(archive);
+}
+
+static void open_archive(data_file *file) {
     if (file->bytes[0] != 'P') {
-        return open_gzip(file);
+        open_gzip(file);
+        return;
     }
-    zip_t *archive = file->handle = zip_open(file->path, ZIP_RDONLY, NULL);
+    zip_t *archive = zip_open(file->path, ZIP_RDONLY, NULL);
     if (!archive) {
-        return refuse_damaged(file);
+        refuse_damaged(file);
     }
-    if (zip_name_locate(archive, "xl/workbook.xml", 0) >= 0) {
-        return open_workbook(file);
-    }
-    if (zip_name_locate(archive, "data.pkl", ZIP_FL_NODIR) >= 0) {
-        return REFUSE(file, "this is %s", PYTORCH_ADVICE);
-    }
+    file->handle = JP_HOLD(file, archive, discard_archive);
     size_t arrays = 0, others = 0;
     zip_stat_t member, other;
     for (zip_uint64_t i = 0; zip_stat_index(archive, i, 0, &member) == 0; i++) {
@@ -115,17 +102,19 @@ static bool open_archive(data_file *file) {
             others++;
         }
     }
-    return !others ? open_npz(file)
-           : others == 1 && !arrays
-               ? open_only_member(file, &other)
-               : REFUSE(file, "this is a zip archive of several files, or a workbook that is not "
-                              ".xlsx; unpack it, or save it as .xlsx or CSV");
-}
-
-static void close_archive(data_file *file) {
-    if (file->handle) {
-        zip_discard(file->handle);
+    if (zip_name_locate(archive, "xl/workbook.xml", 0) >= 0) {
+        open_workbook(file);
+    } else if (zip_name_locate(archive, "data.pkl", ZIP_FL_NODIR) >= 0) {
+        REFUSE(file, "this is %s", PYTORCH_ADVICE);
+    } else if (!others) {
+        open_npz(file);
+    } else if (others == 1 && !arrays) {
+        check_unpacked_size(file, other.size);
+        file_replace_bytes(file, read_member(file, &other), other.size);
+    } else {
+        REFUSE(file, "this is a zip archive of several files, or a workbook that is not "
+                     ".xlsx; unpack it, or save it as .xlsx or CSV");
     }
 }
 
-const file_format jampa_module_format = {open_archive, load_npz, close_archive};
+const file_format jampa_module_format = {open_archive, load_npz};

@@ -15,6 +15,10 @@ typedef struct {
 } address;
 
 typedef struct {
+    address top, bottom;
+} range;
+
+typedef struct {
     address at;
     size_t text; /* its place in the sheet's */
 } cell;
@@ -25,7 +29,7 @@ typedef struct {
     cell *cells;
     size_t count, numbers;
     address size, at;
-    address (*merged)[2];
+    range *merged;
     size_t merged_count;
     address uncalculated;
     /* Of the current cell: */
@@ -59,11 +63,10 @@ static void start_element(void *user, const char *name, const char **attributes)
     } else if (strcmp(name, "row") == 0) {
         own->at = (address){own->at.row + 1, 0};
         (void)read_address(xml_attribute(attributes, "r"), &own->at);
-    } else if (strcmp(name, "mergeCell") == 0 &&
-               (own->merged_count & (own->merged_count - 1) ||
-                GROW(own->book->file, own->merged, 2 * own->merged_count + 1))) {
-        address *corners = memset(own->merged[own->merged_count++], 0, sizeof *own->merged);
-        (void)read_address(read_address(xml_attribute(attributes, "ref"), corners), corners + 1);
+    } else if (strcmp(name, "mergeCell") == 0) {
+        range span = {0};
+        (void)read_address(read_address(xml_attribute(attributes, "ref"), &span.top), &span.bottom);
+        JP_PUSH(own->book->file, own->merged, own->merged_count, span);
     }
     own->has_formula |= strcmp(name, "f") == 0;
     own->is_phonetic |= strcmp(name, "rPh") == 0;
@@ -81,14 +84,14 @@ static const char *spell_date(const sheet *own, char text[static 32]) {
 }
 
 static void append_quoted(data_file *file, text_buffer *text, const char *word) {
-    (void)text_append(file, text, "\"", 1);
+    text_append(file, text, "\"", 1);
     for (size_t plain; *word; word += plain + (word[plain] != '\0')) {
         plain = strcspn(word, "\"\r\n");
-        (void)text_append(file, text, word, plain);
+        text_append(file, text, word, plain);
         const char *stand_in = word[plain] == '"' ? "\"\"" : word[plain] ? " " : "";
-        (void)text_append(file, text, stand_in, strlen(stand_in));
+        text_append(file, text, stand_in, strlen(stand_in));
     }
-    (void)text_append(file, text, "\"", 1);
+    text_append(file, text, "\"", 1);
 }
 
 static void end_cell(sheet *own) {
@@ -113,22 +116,21 @@ static void end_cell(sheet *own) {
         own->value.bytes[own->value.size] = '0'; /* so that 1.234 cannot pass for a thousand */
     }
     if (!word || own->at.row - 1 >= MOST_ROWS || own->at.column - 1 >= MOST_COLUMNS) {
-        file_report(file, JAMPA_BAD_INPUT, "the workbook is damaged; save or copy it again");
-    } else if (*word &&
-               (own->count & (own->count - 1) || GROW(file, own->cells, 2 * own->count + 1))) {
-        own->cells[own->count++] = (cell){own->at, own->text.size};
+        refuse_workbook(file);
+    } else if (*word) {
+        JP_PUSH(file, own->cells, own->count, (cell){own->at, own->text.size});
         own->numbers += is_number && !own->is_date;
         own->size.row = own->at.row > own->size.row ? own->at.row : own->size.row;
         own->size.column = own->at.column > own->size.column ? own->at.column : own->size.column;
         append_quoted(file, &own->text, word);
-        (void)text_append(file, &own->text, "", 1);
+        text_append(file, &own->text, "", 1);
     }
 }
 
 static void end_element(void *user, const char *name, const char *text) {
     sheet *own = user;
     if ((strcmp(name, "v") == 0 || strcmp(name, "t") == 0) && !own->is_phonetic) {
-        (void)text_append(own->book->file, &own->value, text, strlen(text));
+        text_append(own->book->file, &own->value, text, strlen(text));
     } else if (strcmp(name, "c") == 0) {
         end_cell(own);
     }
@@ -143,36 +145,32 @@ static void fill_grid(const sheet *own, const char **grid) {
         grid[(at.row - 1) * width + at.column - 1] = own->text.bytes + own->cells[i].text;
     }
     for (size_t i = 0; i < own->merged_count; i++) {
-        address top = own->merged[i][0];
+        address top = own->merged[i].top;
         for (size_t row = top.row;
              row > 0 && top.column - 1 < width && row < own->size.row &&
-             row < own->merged[i][1].row && !grid[row * width + top.column - 1];
+             row < own->merged[i].bottom.row && !grid[row * width + top.column - 1];
              row++) {
             grid[row * width + top.column - 1] = grid[(row - 1) * width + top.column - 1];
         }
     }
 }
 
-static bool write_csv(const sheet *own, text_buffer *csv) {
+static void write_csv(const sheet *own, text_buffer *csv) {
     data_file *file = own->book->file;
     size_t width = own->size.column, count = own->size.row * width;
     if (own->uncalculated.row) {
-        return REFUSE(file,
-                      "a formula in row %zu was never calculated; open the workbook in a "
-                      "spreadsheet, and save it",
-                      own->uncalculated.row);
+        REFUSE(file,
+               "a formula in row %zu was never calculated; open the workbook in a "
+               "spreadsheet, and save it",
+               own->uncalculated.row);
     }
     if (count > MOST_CELLS) {
-        return REFUSE(file,
-                      "the sheet spans %zu x %zu cells; delete any that lie far from the table",
-                      own->size.row, width);
+        REFUSE(file, "the sheet spans %zu x %zu cells; delete any that lie far from the table",
+               own->size.row, width);
     }
-    const char **grid = calloc(count + 1, sizeof *grid);
-    if (!grid) {
-        return NO_MEMORY(file);
-    }
+    const char **grid = JP_TAKE(file, count, const char *);
     fill_grid(own, grid);
-    (void)text_append(file, csv, "", 0);
+    text_append(file, csv, "", 0);
     for (size_t start = 0; start < count; start += width) {
         size_t filled = 0;
         for (size_t j = 0; j < width; j++) {
@@ -180,23 +178,21 @@ static bool write_csv(const sheet *own, text_buffer *csv) {
         }
         for (size_t j = 0; filled && j < width; j++) {
             const char *text = grid[start + j] ? grid[start + j] : "";
-            (void)text_append(file, csv, text, strlen(text));
-            (void)text_append(file, csv, ",", j + 1 < width);
+            text_append(file, csv, text, strlen(text));
+            text_append(file, csv, ",", j + 1 < width);
         }
-        (void)text_append(file, csv, "\n", 1);
+        text_append(file, csv, "\n", 1);
     }
-    free((void *)grid);
-    return !file->status;
+    JP_DROP(file, grid);
 }
 
-bool read_sheet(const workbook *book, const char *member, text_buffer *csv, size_t *numbers) {
+size_t read_sheet(const workbook *book, const char *member, text_buffer *csv) {
     sheet own = {.book = book};
-    bool done = visit_xml(book->file, member, (xml_visitor){start_element, end_element, &own}) &&
-                (!csv || write_csv(&own, csv));
-    *numbers = own.numbers;
-    free(own.text.bytes);
-    free(own.value.bytes);
-    free(own.cells);
-    free(own.merged);
-    return done;
+    visit_xml(book->file, member, (xml_visitor){start_element, end_element, &own});
+    if (csv) {
+        write_csv(&own, csv);
+    }
+    JP_DROP(book->file, own.text.bytes);
+    JP_DROP(book->file, own.cells);
+    return own.numbers;
 }

@@ -13,7 +13,7 @@ typedef struct {
     bool counts_from_1904;
 } workbook;
 
-/* Counts the cells that are numbers. With no `csv` it does only that. */
-bool read_sheet(const workbook *book, const char *member, text_buffer *csv, size_t *numbers);
+/* Returns how many cells are numbers. With no `csv` it only counts them. */
+size_t read_sheet(const workbook *book, const char *member, text_buffer *csv);
 
 #endif

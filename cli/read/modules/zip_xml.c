@@ -1,7 +1,6 @@
 #include "zip_xml.h"
 
 #include <expat.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { CHUNK_BYTES = 1 << 16 };
@@ -12,15 +11,14 @@ typedef struct {
     text_buffer text;
 } parsing;
 
-bool text_append(data_file *file, text_buffer *text, const char *bytes, size_t size) {
+void text_append(data_file *file, text_buffer *text, const char *bytes, size_t size) {
     size_t needed = text->size + size + FILE_PADDING;
-    if (file->status || (needed > LARGEST_UNPACKED && !refuse_too_large(file)) ||
-        (needed > text->capacity && !GROW(file, text->bytes, text->capacity = 2 * needed))) {
-        return false;
+    check_unpacked_size(file, needed);
+    if (needed > text->capacity) {
+        JP_GROW(file, text->bytes, text->capacity = 2 * needed);
     }
     memcpy(text->bytes + text->size, bytes, size);
     text->bytes[text->size += size] = '\0';
-    return true;
 }
 
 static const char *local_name(const char *name) {
@@ -38,14 +36,12 @@ const char *xml_attribute(const char **attributes, const char *name) {
 static void on_start(void *user, const char *name, const char **attributes) {
     parsing *own = user;
     own->text.size = 0;
-    if (!own->file->status) {
-        own->visitor.start(own->visitor.user, local_name(name), attributes);
-    }
+    own->visitor.start(own->visitor.user, local_name(name), attributes);
 }
 
 static void on_end(void *user, const char *name) {
     parsing *own = user;
-    if (own->visitor.end && !own->file->status) {
+    if (own->visitor.end) {
         own->visitor.end(own->visitor.user, local_name(name),
                          own->text.size ? own->text.bytes : "");
     }
@@ -53,45 +49,38 @@ static void on_end(void *user, const char *name) {
 }
 
 static void on_text(void *user, const char *text, int size) {
-    (void)text_append(((parsing *)user)->file, &((parsing *)user)->text, text, (size_t)size);
+    text_append(((parsing *)user)->file, &((parsing *)user)->text, text, (size_t)size);
 }
 
-static bool parse(data_file *file, XML_Parser parser, zip_file_t *handle) {
-    size_t total = 0;
-    for (zip_int64_t size = 1; size > 0 && !file->status; total += (size_t)size) {
-        void *buffer = XML_GetBuffer(parser, CHUNK_BYTES);
-        if (!buffer || (size = zip_fread(handle, buffer, CHUNK_BYTES)) < 0 ||
-            total > LARGEST_UNPACKED || !XML_ParseBuffer(parser, (int)size, size == 0)) {
-            return false;
-        }
-    }
-    return true;
+void refuse_workbook(data_file *file) {
+    REFUSE(file, "the workbook is damaged; save or copy it again");
 }
 
-bool visit_xml(data_file *file, const char *member, xml_visitor visitor) {
+static void free_parser(void *parser) {
+    XML_ParserFree(parser);
+}
+
+/* A handler that fails jumps out of Expat, which keeps all of its state in the parser. */
+void visit_xml(data_file *file, const char *member, xml_visitor visitor) {
     zip_stat_t found;
-    if (file->status || zip_stat(file->handle, member, ZIP_FL_NOCASE, &found) != 0) {
-        return !file->status;
+    if (zip_stat(file->handle, member, ZIP_FL_NOCASE, &found) != 0) {
+        return;
     }
-    if (found.size > LARGEST_UNPACKED) {
-        return refuse_too_large(file);
-    }
+    check_unpacked_size(file, found.size);
     parsing own = {file, visitor, {0}};
-    XML_Parser parser = XML_ParserCreate(NULL);
-    if (!parser) {
-        return NO_MEMORY(file);
-    }
+    XML_Parser parser = JP_HOLD(file, XML_ParserCreate(NULL), free_parser);
     XML_SetUserData(parser, &own);
     XML_SetElementHandler(parser, on_start, on_end);
     XML_SetCharacterDataHandler(parser, on_text);
-    zip_file_t *handle = zip_fopen_index(file->handle, found.index, 0);
-    if (!handle || !parse(file, parser, handle)) {
-        file_report(file, JAMPA_BAD_INPUT, "the workbook is damaged; save or copy it again");
+    zip_file_t *handle = open_member(file, &found);
+    size_t total = 0;
+    for (zip_int64_t size = 1; size > 0; total += (size_t)size) {
+        void *buffer = XML_GetBuffer(parser, CHUNK_BYTES);
+        if (!handle || !buffer || (size = zip_fread(handle, buffer, CHUNK_BYTES)) < 0 ||
+            total > LARGEST_UNPACKED || !XML_ParseBuffer(parser, (int)size, size == 0)) {
+            refuse_workbook(file);
+        }
     }
-    if (handle) {
-        (void)zip_fclose(handle);
-    }
-    XML_ParserFree(parser);
-    free(own.text.bytes);
-    return !file->status;
+    JP_DROP(file, handle);
+    JP_DROP(file, parser);
 }

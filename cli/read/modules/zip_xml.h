@@ -4,13 +4,13 @@
 
 #include "zip_members.h"
 
-/* Text that grows. It always has FILE_PADDING to spare, and ends with a zero. Free `bytes`. */
+/* Text that grows. It always has FILE_PADDING to spare, and ends with a zero. */
 typedef struct {
     char *bytes;
     size_t size, capacity;
 } text_buffer;
 
-bool text_append(data_file *file, text_buffer *text, const char *bytes, size_t size);
+void text_append(data_file *file, text_buffer *text, const char *bytes, size_t size);
 
 /* Names come without their namespace. `end` gets the text since the last tag, and may be null. */
 typedef struct {
@@ -19,8 +19,10 @@ typedef struct {
     void *user;
 } xml_visitor;
 
-/* A member that is not there is taken as empty. It stops once the file has failed. */
-bool visit_xml(data_file *file, const char *member, xml_visitor visitor);
+/* A member that is not there is taken as empty. */
+void visit_xml(data_file *file, const char *member, xml_visitor visitor);
+
+_Noreturn void refuse_workbook(data_file *file);
 
 /* Empty if there is none. */
 const char *xml_attribute(const char **attributes, const char *name);

@@ -12,10 +12,6 @@ typedef struct {
     int label_rank; /* the highest among its words */
 } tally;
 
-static double number_at(const text_table *table, size_t row, size_t column) {
-    return table->numbers[row * table->number_count + table->columns[column].slot];
-}
-
 static void judge_word(const text_table *table, size_t column, tally *seen) {
     const text_column *own = &table->columns[column];
     field cell = table->reader.fields[column];
@@ -25,9 +21,9 @@ static void judge_word(const text_table *table, size_t column, tally *seen) {
         const char *word = own->words.words[i];
         recurs = strncmp(word, cell.start, length) == 0 && strlen(word) == length;
     }
-    unsigned char *counts = recurs ? NULL : TAKE(table->file, own->words.count, unsigned char);
+    unsigned char *counts = recurs ? NULL : JP_TAKE(table->file, own->words.count, unsigned char);
     for (size_t row = 1; counts && row < table->rows; row++) {
-        unsigned char *count = &counts[table->indices[row * table->word_count + own->slot]];
+        unsigned char *count = &counts[*index_at(table, row, column)];
         singles += (*count == 0) - (size_t)(*count == 1);
         *count += *count < 2;
     }
@@ -60,8 +56,8 @@ static bool heads_index(const text_table *table) {
     const text_column *own = table->columns;
     bool heads = table->width > 1 && table->reader.fields[0].start == table->reader.fields[0].end;
     for (size_t row = 1; heads && row < table->rows; row++) {
-        heads = own->is_text ? *own->words.words[table->indices[row * table->word_count]]
-                             : number_at(table, row, 0) == floor(number_at(table, row, 0));
+        heads = own->is_text ? *word_at(table, row, 0)
+                             : *number_at(table, row, 0) == floor(*number_at(table, row, 0));
     }
     return heads;
 }
@@ -88,7 +84,7 @@ static jampa_source_kind judge_numbers(const text_table *table) {
         first = count++ ? first : value;
         last = value;
         is_spelled_whole &= cell.start + strspn(cell.start, "-0123456789") >= cell.end;
-        whole_above_fractions += number_at(table, 1, j) > floor(number_at(table, 1, j));
+        whole_above_fractions += *number_at(table, 1, j) > floor(*number_at(table, 1, j));
     }
     bool counts = count && is_spelled_whole && first == 0 && (count == 1 || step == 1);
     if ((counts && count > 2 && count == table->number_count) ||

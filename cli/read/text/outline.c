@@ -88,15 +88,15 @@ static size_t count_title(const summary *lines, size_t count) {
     return title;
 }
 
-static bool refuse_foreign(text_table *table) {
+static void refuse_foreign(text_table *table) {
     const char *at = table->first.at, *end = table->reader.end;
     while (at < end && strchr("%\r\n", *at)) {
         at = next_line(at, end);
     }
     if (strncasecmp(at, "@relation", strlen("@relation")) == 0) {
-        return REFUSE(table->file,
-                      "this is an ARFF file; convert it in Python: pandas.DataFrame(scipy.io.arff."
-                      "loadarff(FILE)[0]).to_csv('data.csv')");
+        REFUSE(table->file,
+               "this is an ARFF file; convert it in Python: pandas.DataFrame(scipy.io.arff."
+               "loadarff(FILE)[0]).to_csv('data.csv')");
     }
     /* A time of day has a leading zero or a second colon, and a date before it has no one number.
      */
@@ -107,10 +107,11 @@ static bool refuse_foreign(text_table *table) {
         pair + index + 1 + (pair[index] ? strspn(pair + index + 1, "+-.e0123456789") : 0);
     bool is_libsvm = label && label < 8 && spaces && index && pair[index] == ':' && *after == ' ' &&
                      after[1 + strspn(after + 1, "0123456789")] == ':';
-    return !is_libsvm ||
-           REFUSE(table->file,
-                  "this is a LIBSVM file; convert it in Python: X, y = sklearn.datasets."
-                  "load_svmlight_file(FILE); scipy.sparse.save_npz('X', X); numpy.save('y', y)");
+    if (is_libsvm) {
+        REFUSE(table->file,
+               "this is a LIBSVM file; convert it in Python: X, y = sklearn.datasets."
+               "load_svmlight_file(FILE); scipy.sparse.save_npz('X', X); numpy.save('y', y)");
+    }
 }
 
 /* Takes the lines that the user skips, Excel's "sep=;", and the comments. */
@@ -130,13 +131,11 @@ static void pass_opening(text_table *table) {
     }
 }
 
-bool find_outline(text_table *table) {
+void find_outline(text_table *table) {
     record_reader *reader = &table->reader;
     const read_settings *settings = &table->file->settings;
     pass_opening(table);
-    if (!refuse_foreign(table)) {
-        return false;
-    }
+    refuse_foreign(table);
     reader->separator = (char)(reader->separator ? reader->separator : choose_separator(table));
     reader->next = table->first;
     summary lines[SAMPLED_RECORDS + 1] = {0};
@@ -145,7 +144,7 @@ bool find_outline(text_table *table) {
         lines[count++] = summarise(reader);
     }
     if (count == 0) {
-        return REFUSE(table->file, "the file is empty, or has only comments");
+        REFUSE(table->file, "the file is empty, or has only comments");
     }
     size_t title = settings->skip || settings->header == HEADER_NO ? 0 : count_title(lines, count);
     const summary *first = &lines[title], *second = first + 1;
@@ -158,8 +157,7 @@ bool find_outline(text_table *table) {
                            (first->words == first->count || settings->header == HEADER_YES);
     size_t shared = second->count && second->count < first->count ? second->count : first->count;
     table->width = (shared > first->extent ? shared : first->extent) + table->has_row_names;
-    table->columns = TAKE(table->file, table->width, text_column);
-    return !table->file->status;
+    table->columns = JP_TAKE(table->file, table->width, text_column);
 }
 
 /* Lines of one word or phrase, after a blank one and up to the end, are remarks. */
@@ -191,9 +189,9 @@ bool next_row(text_table *table) {
     }
     reader = &ragged;
     bool is_cut = reader->next.at == reader->end && reader->end[-1] != '\n';
-    return REFUSE(table->file, "line %zu is ragged: it has %zu fields, and line %zu has %zu; %s",
-                  reader->start.line, reader->count, table->first.line,
-                  table->width - table->has_row_names,
-                  is_cut ? "the file looks truncated"
-                         : "mend it, or give --skip for any lines above the table");
+    REFUSE(table->file, "line %zu is ragged: it has %zu fields, and line %zu has %zu; %s",
+           reader->start.line, reader->count, table->first.line,
+           table->width - table->has_row_names,
+           is_cut ? "the file looks truncated"
+                  : "mend it, or give --skip for any lines above the table");
 }

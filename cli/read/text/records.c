@@ -37,11 +37,10 @@ static const char *find_closing_quote(record_reader *reader, const char *at) {
             return at - 1;
         }
     }
-    file_report(reader->file, JAMPA_BAD_INPUT,
-                "a quote on line %zu is never closed; close it, or if the file is truncated, copy "
-                "it again",
-                reader->next.line);
-    return NULL;
+    REFUSE(reader->file,
+           "a quote on line %zu is never closed; close it, or if the file is truncated, copy "
+           "it again",
+           reader->next.line);
 }
 
 /* A quote opens only at the start of a field, so 5" is plain text. Returns the field's end. */
@@ -62,8 +61,7 @@ static const char *read_field(record_reader *reader, const char *at, field *cell
                                           : (field){start, end, false};
     /* A stray quote that pairs with a later one would swallow the rows between them. */
     if (closing && !cell->is_quoted && memchr(start, '\n', (size_t)(closing - start))) {
-        file_report(reader->file, JAMPA_BAD_INPUT, "a quote on line %zu is never closed; close it",
-                    reader->start.line);
+        REFUSE(reader->file, "a quote on line %zu is never closed; close it", reader->start.line);
     }
     return separator == RUNS_OF_SPACES ? skip_padding(reader, at) : at;
 }
@@ -83,19 +81,16 @@ bool next_record(record_reader *reader) {
     }
     reader->start = *next;
     reader->count = 0;
-    for (const char *at = next->at; !reader->file->status;
-         at += reader->separator != RUNS_OF_SPACES) {
-        if (reader->count == reader->capacity &&
-            !GROW(reader->file, reader->fields, reader->capacity = 2 * reader->capacity + 16)) {
-            break;
+    for (const char *at = next->at;; at += reader->separator != RUNS_OF_SPACES) {
+        if (reader->count == reader->capacity) {
+            JP_GROW(reader->file, reader->fields, reader->capacity = 2 * reader->capacity + 16);
         }
         at = read_field(reader, at, &reader->fields[reader->count++]);
         if (at >= reader->end || *at == '\n') {
             *next = (place){at + (at < reader->end), next->line + 1};
-            break;
+            return true;
         }
     }
-    return !reader->file->status;
 }
 
 size_t record_extent(const record_reader *reader) {
@@ -107,9 +102,8 @@ size_t record_extent(const record_reader *reader) {
 }
 
 char *field_text(data_file *file, field cell) {
-    char *text = file_take(file, (size_t)(cell.end - cell.start) + 1, 1), *out = text;
-    for (const char *at = cell.start; text && at < cell.end;
-         at += 1 + (cell.is_quoted && *at == '"')) {
+    char *text = JP_TAKE(file, (size_t)(cell.end - cell.start) + 1, char), *out = text;
+    for (const char *at = cell.start; at < cell.end; at += 1 + (cell.is_quoted && *at == '"')) {
         *out++ = (char)(*at ? *at : ' ');
     }
     return text;

@@ -17,7 +17,6 @@ typedef struct {
     size_t line;
 } place;
 
-/* Free `fields` when it is done with. */
 typedef struct {
     data_file *file;
     const char *end;
@@ -33,7 +32,7 @@ const char *next_line(const char *at, const char *end);
 
 bool is_comment(const char *line);
 
-/* Passes over blank lines and comments. False at the end of the text, or if the file has failed. */
+/* Passes over blank lines and comments. False at the end of the text. */
 bool next_record(record_reader *reader);
 
 /* The count of the record's fields, up to the last that is not empty. */

@@ -4,7 +4,6 @@
 
 #include <jampa/threads.h>
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -32,10 +31,10 @@ typedef struct {
 
 /* Makes room for the rest of the file at once, at the rate so far. No row is shorter than the table
  * is wide. */
-static bool reserve(text_table *table, size_t more) {
+static void reserve(text_table *table, size_t more) {
     const record_reader *reader = &table->reader;
     if (table->rows + more <= table->capacity) {
-        return true;
+        return;
     }
     double left = (double)(reader->end - reader->next.at);
     double length = table->rows > 1
@@ -44,21 +43,15 @@ static bool reserve(text_table *table, size_t more) {
     length = length > (double)table->width ? length : (double)table->width;
     size_t expected = (size_t)(1.25 * left / length) + table->rows / 8;
     table->capacity = table->rows + (expected > more ? expected : more);
-    return GROW(table->file, table->numbers, table->capacity * table->number_count) &&
-           GROW(table->file, table->indices, table->capacity * table->word_count);
+    JP_GROW(table->file, table->numbers, table->capacity * table->number_count);
+    JP_GROW(table->file, table->indices, table->capacity * table->word_count);
 }
 
-static bool mark_line(text_table *table, size_t line) {
+static void mark_line(text_table *table, size_t line) {
     const line_mark *last = table->mark_count ? &table->marks[table->mark_count - 1] : NULL;
-    if (last && last->line + (table->rows - last->row) == line) {
-        return true;
+    if (!last || last->line + (table->rows - last->row) != line) {
+        JP_PUSH(table->file, table->marks, table->mark_count, (line_mark){table->rows, line});
     }
-    if ((!table->marks || (table->mark_count & (table->mark_count - 1)) == 0) &&
-        !GROW(table->file, table->marks, 2 * table->mark_count + 1)) {
-        return false;
-    }
-    table->marks[table->mark_count++] = (line_mark){table->rows, line};
-    return true;
 }
 
 bool store_record(text_table *table, size_t row) {
@@ -67,7 +60,7 @@ bool store_record(text_table *table, size_t row) {
         field cell = table->reader.fields[j];
         size_t length = (size_t)(cell.end - cell.start);
         if (!column->is_text) {
-            double *value = &table->numbers[row * table->number_count + column->slot];
+            double *value = number_at(table, row, j);
             cell_kind kind = read_cell(cell, table->mark, value);
             if (kind == CELL_WORD || (kind == CELL_GROUPED && !column->may_group)) {
                 return false;
@@ -77,10 +70,9 @@ bool store_record(text_table *table, size_t row) {
         }
         const char *text = cell.start;
         if (memchr(text, '"', length) || memchr(text, '\0', length)) {
-            length = (text = field_text(table->file, cell)) ? strlen(text) : 0;
+            length = strlen(text = field_text(table->file, cell));
         }
-        table->indices[row * table->word_count + column->slot] =
-            text ? word_list_add(table->file, &column->words, text, length) : -1;
+        *index_at(table, row, j) = word_list_add(table->file, &column->words, text, length);
     }
     return true;
 }
@@ -106,9 +98,10 @@ static inline int32_t number_word(progress *work, size_t slot, field word) {
 static void take_run(progress *work, const plain_run *run, const field *words) {
     text_table *table = work->table;
     size_t count = run->row - table->rows;
-    if (count == 0 || !mark_line(table, table->reader.next.line)) {
+    if (count == 0) {
         return;
     }
+    mark_line(table, table->reader.next.line);
     int32_t *out = table->indices + table->rows * table->word_count;
     for (size_t i = 0; i < count; i++) {
         for (size_t j = 0; j < table->word_count; j++, words++) {
@@ -158,9 +151,9 @@ static bool read_stretch(progress *work, int shares) {
         at = stop;
     }
     size_t words = (row - table->rows) * table->word_count + 1;
-    if (!reserve(table, row - table->rows) ||
-        (words > work->word_room && !GROW(table->file, work->words, work->word_room = words))) {
-        return false;
+    reserve(table, row - table->rows);
+    if (words > work->word_room) {
+        JP_GROW(table->file, work->words, work->word_room = words);
     }
     size_t first_row = table->rows;
     for (int i = 0; i < shares; i++) {
@@ -177,18 +170,22 @@ static bool read_body(progress *work) {
     text_table *table = work->table;
     record_reader *reader = &table->reader;
     const char *alone_until = reader->next.at, *kept = reader->next.at;
-    while (reader->next.at < reader->end && !table->file->status) {
+    while (reader->next.at < reader->end) {
         const char *at = reader->next.at;
-        int shares = at < alone_until ? 1 : file_threads(table->file, (size_t)(reader->end - at));
-        shares = shares < MOST_SHARES ? shares : MOST_SHARES;
+        int shares = at < alone_until
+                         ? 1
+                         : file_threads(table->file, (size_t)(reader->end - at), MOST_SHARES);
         bool is_plain = read_stretch(work, shares);
         if (at >= alone_until && (!is_plain || shares == 1)) {
             size_t span = 4 * (size_t)shares * SHARE_BYTES;
             alone_until = (size_t)(reader->end - at) > span ? at + span : reader->end;
         }
-        if (!is_plain && next_row(table) && reserve(table, 1) &&
-            mark_line(table, reader->start.line) && !store_record(table, table->rows++)) {
-            return false;
+        if (!is_plain && next_row(table)) {
+            reserve(table, 1);
+            mark_line(table, reader->start.line);
+            if (!store_record(table, table->rows++)) {
+                return false;
+            }
         }
         if (reader->next.at - kept > SET_ASIDE_BYTES) {
             file_set_aside(table->file, kept, reader->next.at);
@@ -198,14 +195,12 @@ static bool read_body(progress *work) {
     return true;
 }
 
-bool read_rows(text_table *table, bool *fits) {
-    progress work = {table, TAKE(table->file, table->width, size_t),
-                     .texts = TAKE(table->file, table->word_count, text_column *)};
+bool read_rows(text_table *table) {
+    progress work = {table, JP_TAKE(table->file, table->width, size_t),
+                     .texts = JP_TAKE(table->file, table->word_count, text_column *)};
     table->reader.next = table->body;
     table->reader.comments = table->capacity = table->mark_count = table->rows = 0;
-    if (!work.numbers_ahead || !work.texts || !mark_line(table, table->first.line)) {
-        return false;
-    }
+    mark_line(table, table->first.line);
     for (size_t j = table->width; j-- > 0;) {
         if (table->columns[j].is_text) {
             work.texts[table->columns[j].slot] = &table->columns[j];
@@ -214,7 +209,8 @@ bool read_rows(text_table *table, bool *fits) {
         }
     }
     table->rows = 1;
-    *fits = reserve(table, 1) && read_body(&work);
-    free(work.words);
-    return !table->file->status;
+    reserve(table, 1);
+    bool fits = read_body(&work);
+    JP_DROP(table->file, work.words);
+    return fits;
 }

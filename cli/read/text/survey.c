@@ -1,7 +1,6 @@
 /* Which columns are numbers, and whether the decimal mark is the point or the comma. */
 #include "table.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 static const char MARKS[] = ".,";
@@ -50,12 +49,9 @@ static const reading *choose_mark(text_table *table, reading (*seen)[2]) {
     return chosen || !votes[0] != !votes[1] ? NULL : doubt;
 }
 
-bool survey_columns(text_table *table, bool is_whole) {
+void survey_columns(text_table *table, bool is_whole) {
     record_reader *reader = &table->reader;
-    reading(*seen)[2] = calloc(table->width, sizeof *seen);
-    if (!seen) {
-        return NO_MEMORY(table->file);
-    }
+    reading(*seen)[2] = jp_take_zeros(&table->file->scope, table->width, sizeof *seen);
     reader->next = table->body;
     for (size_t row = 0; (is_whole || is_in_sample(reader, table->body, row)) && next_row(table);
          row++) {
@@ -65,11 +61,10 @@ bool survey_columns(text_table *table, bool is_whole) {
     }
     const reading *doubt = choose_mark(table, seen);
     if (doubt && is_whole) {
-        file_report(table->file, JAMPA_BAD_INPUT,
-                    "'%.*s' on line %zu could have a decimal mark or a thousands separator; give "
-                    "--decimal point or comma",
-                    (int)(doubt->example.end - doubt->example.start), doubt->example.start,
-                    doubt->line);
+        REFUSE(table->file,
+               "'%.*s' on line %zu could have a decimal mark or a thousands separator; give "
+               "--decimal point or comma",
+               (int)(doubt->example.end - doubt->example.start), doubt->example.start, doubt->line);
     }
     table->number_count = table->word_count = 0;
     for (size_t j = 0; j < table->width; j++) {
@@ -79,7 +74,6 @@ bool survey_columns(text_table *table, bool is_whole) {
             (text_column){is_text, own->has_bare_groups || own->has_full_groups,
                           .slot = is_text ? table->word_count++ : table->number_count++};
     }
-    free(seen);
+    JP_DROP(table->file, seen);
     table->is_in_doubt = doubt != NULL;
-    return !table->file->status;
 }

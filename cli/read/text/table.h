@@ -39,6 +39,18 @@ typedef struct {
     line_mark *marks;
 } text_table;
 
+static inline double *number_at(const text_table *table, size_t row, size_t column) {
+    return &table->numbers[row * table->number_count + table->columns[column].slot];
+}
+
+static inline int32_t *index_at(const text_table *table, size_t row, size_t column) {
+    return &table->indices[row * table->word_count + table->columns[column].slot];
+}
+
+static inline const char *word_at(const text_table *table, size_t row, size_t column) {
+    return table->columns[column].words.words[*index_at(table, row, column)];
+}
+
 /* The first lines give an outline, and are a sample of the columns' types. */
 enum { SAMPLED_RECORDS = 64, SAMPLED_BYTES = 1 << 15 };
 
@@ -47,16 +59,16 @@ static inline bool is_in_sample(const record_reader *reader, place from, size_t 
 }
 
 /* Finds the separator, the title, the first record and the width. */
-bool find_outline(text_table *table);
+void find_outline(text_table *table);
 
 /* Finds the decimal mark and the columns of text, from the sample or from the whole body. */
-bool survey_columns(text_table *table, bool is_whole);
+void survey_columns(text_table *table, bool is_whole);
 
 /* Reads the next record, and refuses one that does not have the table's width. */
 bool next_row(text_table *table);
 
-/* Reads the body. It stops early, with `fits` false, at a cell that the survey did not foresee. */
-bool read_rows(text_table *table, bool *fits);
+/* Reads the body. It stops early, and returns false, at a cell that the survey did not foresee. */
+bool read_rows(text_table *table);
 
 /* Stores the reader's record. False if a cell does not fit its column. */
 bool store_record(text_table *table, size_t row);
