@@ -13,32 +13,22 @@
 enum {
     FEW_POINTS = 128, /* up to here the exact solver is quicker alone */
     FLOAT_LANES = 16, /* rows are padded to a multiple, so that their loops have no remainder */
-    MOST_SWEEPS = 12,
-    SPARE_MEMBERS = 64,
-    MOST_ROUNDS = 8
+    MOST_SWEEPS = 12
 };
 static const float OVERSHOOT = 1.2F;
 /* Sweeps end once one gains less than this share. */
 static const float ENOUGH_GAIN = 2e-3F;
 /* In units of a point's length, which is the spread of its product with a standard normal. */
 static const double NEARLY_BINDING = 0.03;
-/* These are relative to the largest linear term. */
-static const double SLACK_ROUNDING = 1e-11;
-static const double CLEAR_SLACK = 1e-8;
+static const double CLEAR_SLACK = 1e-8; /* relative to the largest linear term */
 
 struct jp_projector {
     const jp_rough_cloud *rough;
-    jp_cloud_solver *whole; /* made when first needed */
-    double *slack, *scratch;
-    float *rough_slack, *rough_weights;
+    jp_cloud_solver *solver;
+    double *scratch;
+    float *rough_slack; /* and then the rough weights */
     uint32_t *moving;
-
-    double near; /* a squared slack under this, over the point's square, nearly binds */
     double waste;
-    size_t room, size; /* of the working set */
-    jp_cone *cone;
-    size_t *members;
-    double *gram, *linear, *weights;
 };
 
 bool jp_rough_cloud_open(jp_rough_cloud *rough, const jp_cloud *cloud) {
@@ -68,33 +58,17 @@ void jp_rough_cloud_close(jp_rough_cloud *rough) {
     free(rough->gram);
 }
 
-static bool make_working_set(jp_projector *own) {
-    const jp_cloud *cloud = own->rough->cloud;
-    size_t room = own->room = jp_fewer(cloud->count, cloud->dimension + SPARE_MEMBERS);
-    own->rough_slack = calloc(2 * own->rough->stride, sizeof(float));
-    own->moving = calloc(cloud->count + 1, sizeof *own->moving);
-    own->cone = jp_cone_new(room, cloud->dimension);
-    own->members = malloc(room * sizeof(size_t));
-    own->gram = malloc(room * room * sizeof(double));
-    own->linear = malloc(2 * room * sizeof(double));
-    if (!own->rough_slack || !own->moving || !own->cone || !own->members || !own->gram ||
-        !own->linear) {
-        return false;
-    }
-    own->rough_weights = own->rough_slack + own->rough->stride;
-    own->weights = own->linear + room;
-    return true;
-}
-
 jp_projector *jp_projector_new(const jp_rough_cloud *rough) {
-    jp_projector *own = calloc(1, sizeof *own);
+    const jp_cloud *cloud = rough->cloud;
+    jp_projector *own = malloc(sizeof *own);
     if (!own) {
         return NULL;
     }
-    own->rough = rough;
-    own->slack = malloc(rough->cloud->count * sizeof(double));
-    own->scratch = malloc((rough->cloud->count + rough->cloud->dimension) * sizeof(double));
-    if (!own->slack || !own->scratch || (rough->gram && !make_working_set(own))) {
+    *own = (jp_projector){rough, jp_cloud_solver_new(cloud->count, cloud->dimension),
+                          malloc(cloud->count * sizeof(double)),
+                          calloc(2 * rough->stride, sizeof(float)),
+                          calloc(cloud->count + 1, sizeof(uint32_t))};
+    if (!own->solver || !own->scratch || !own->rough_slack || !own->moving) {
         jp_projector_free(own);
         return NULL;
     }
@@ -103,23 +77,12 @@ jp_projector *jp_projector_new(const jp_rough_cloud *rough) {
 
 void jp_projector_free(jp_projector *projector) {
     if (projector) {
-        jp_cloud_solver_free(projector->whole);
-        jp_cone_free(projector->cone);
-        free(projector->slack);
+        jp_cloud_solver_free(projector->solver);
         free(projector->scratch);
         free(projector->rough_slack);
         free(projector->moving);
-        free(projector->members);
-        free(projector->gram);
-        free(projector->linear);
         free(projector);
     }
-}
-
-static bool has_whole_solver(jp_projector *own) {
-    const jp_cloud *cloud = own->rough->cloud;
-    own->whole = own->whole ? own->whole : jp_cloud_solver_new(cloud->count, cloud->dimension);
-    return own->whole;
 }
 
 JP_INLINE void subtract_row(size_t count, float factor, const float *restrict row,
@@ -131,13 +94,14 @@ JP_INLINE void subtract_row(size_t count, float factor, const float *restrict ro
     }
 }
 
-/* The slacks are kept times their signs, so that a step subtracts a plain row. */
+/* Gives a guess for jp_cloud_solve_near. The slacks are kept times their signs, so that a step
+ * subtracts a plain row. */
 JP_VECTORISED static void ascend(jp_projector *own, const double *signs, const double *linear,
                                  double *weights) {
     const jp_rough_cloud *rough = own->rough;
     size_t count = rough->cloud->count;
     float *slack = own->rough_slack;
-    float *guess = own->rough_weights;
+    float *guess = slack + rough->stride;
     for (size_t i = 0; i < count; i++) {
         slack[i] = (float)(signs[i] * linear[i]);
         guess[i] = 0;
@@ -169,98 +133,7 @@ JP_VECTORISED static void ascend(jp_projector *own, const double *signs, const d
         }
     }
     for (size_t i = 0; i < count; i++) {
-        weights[i] = guess[i];
-        own->slack[i] = signs[i] * slack[i];
-    }
-}
-
-static void find_slacks(jp_projector *own, const double *signs, const double *linear,
-                        const double *weights) {
-    const jp_cloud *cloud = own->rough->cloud;
-    size_t count = cloud->count;
-    if (cloud->gram) {
-        memset(own->slack, 0, count * sizeof *own->slack);
-        for (size_t i = 0; i < count; i++) {
-            if (weights[i] > 0) {
-                cblas_daxpy((int)count, signs[i] * weights[i], cloud->gram + i * count, 1,
-                            own->slack, 1);
-            }
-        }
-    } else {
-        jp_cloud_sum(cloud, weights, signs, own->scratch);
-        jp_cloud_products(cloud, own->scratch, own->slack);
-    }
-    for (size_t i = 0; i < count; i++) {
-        own->slack[i] = linear[i] - signs[i] * own->slack[i];
-    }
-}
-
-/* Lists the points that have a weight or nearly need one. False if they are too many. */
-static bool choose_members(jp_projector *own, const double *weights) {
-    const jp_rough_cloud *rough = own->rough;
-    own->size = 0;
-    for (size_t i = 0; i < rough->cloud->count; i++) {
-        double slack = jp_smaller(own->slack[i], 0);
-        bool near = slack * slack * rough->inverse_squares[i] < own->near;
-        if (weights[i] > 0 || near) {
-            if (own->size == own->room) {
-                return false;
-            }
-            own->members[own->size++] = i;
-        }
-    }
-    return true;
-}
-
-static jampa_status solve_members(jp_projector *own, const double *signs, const double *linear,
-                                  double *weights, double *maximum, jampa_call *call) {
-    const jp_cloud *cloud = own->rough->cloud;
-    size_t size = own->size;
-    const size_t *members = own->members;
-    for (size_t k = 0; k < size; k++) {
-        own->scratch[k] = signs[members[k]];
-        own->linear[k] = linear[members[k]];
-        own->weights[k] = weights[members[k]];
-    }
-    for (size_t k = 0; k < size; k++) {
-        const double *row = cloud->gram + members[k] * cloud->count;
-        double *kept = own->gram + k * size;
-        double sign = own->scratch[k];
-        for (size_t l = 0; l < size; l++) {
-            kept[l] = sign * own->scratch[l] * row[members[l]];
-        }
-    }
-    jp_cone_problem part = {
-        .count = size, .gram = own->gram, .linear = own->linear, .start = own->weights};
-    *maximum = 0;
-    jampa_status status =
-        size > 0 ? jp_cone_solve(own->cone, &part, own->weights, maximum, call) : JAMPA_OK;
-    for (size_t k = 0; k < size; k++) {
-        weights[members[k]] = own->weights[k];
-    }
-    return status;
-}
-
-static double largest_term(const jp_projector *own, const double *linear) {
-    return fabs(linear[cblas_idamax((int)own->rough->cloud->count, linear, 1)]);
-}
-
-/* The members were settled by the exact solver, which knows better what is rounding. */
-static bool outsiders_are_met(jp_projector *own, double rounding) {
-    for (size_t k = 0; k < own->size; k++) {
-        own->slack[own->members[k]] = jp_smaller(own->slack[own->members[k]], 0);
-    }
-    size_t failed = 0;
-    for (size_t i = 0; i < own->rough->cloud->count; i++) {
-        failed += !(own->slack[i] <= rounding);
-    }
-    return failed == 0;
-}
-
-static void take_guess(jp_projector *own, double *weights) {
-    for (size_t i = 0; i < own->rough->cloud->count; i++) {
-        own->slack[i] = jp_smaller(weights[i], 0);
-        weights[i] = jp_larger(weights[i], 0);
+        weights[i] = guess[i] > 0 ? guess[i] : jp_smaller(signs[i] * slack[i], 0);
     }
 }
 
@@ -270,35 +143,20 @@ double jp_projector_waste(const jp_projector *projector) {
 
 jampa_status jp_project(jp_projector *projector, const double *signs, const double *linear,
                         double height, double *weights, double *maximum, jampa_call *call) {
+    const jp_cloud *cloud = projector->rough->cloud;
     jp_cone_problem problem = {.linear = linear, .signs = signs};
-    projector->waste = 0;
-    if (projector->rough->gram) {
-        projector->near = NEARLY_BINDING * NEARLY_BINDING * (height > 0 ? height : 1);
-        if (height > 0) {
-            take_guess(projector, weights);
-        } else {
-            ascend(projector, signs, linear, weights);
-        }
-        double rounding = SLACK_ROUNDING * largest_term(projector, linear);
-        for (int round = 0; round < MOST_ROUNDS && choose_members(projector, weights); round++) {
-            jampa_status status = solve_members(projector, signs, linear, weights, maximum, call);
-            if (status != JAMPA_OK || isinf(*maximum)) {
-                return status;
-            }
-            find_slacks(projector, signs, linear, weights);
-            projector->waste += pow((double)projector->size, 3);
-            if (outsiders_are_met(projector, rounding)) {
-                projector->waste -=
-                    pow((double)jp_count_weights(projector->rough->cloud, weights), 3);
-                return JAMPA_OK;
-            }
-        }
-        projector->waste = pow((double)projector->rough->cloud->count, 3);
-        problem.start = weights;
+    if (!projector->rough->gram) {
+        return jp_cloud_solve(projector->solver, cloud, problem, weights, maximum, call);
     }
-    return has_whole_solver(projector) ? jp_cloud_solve(projector->whole, projector->rough->cloud,
-                                                        problem, weights, maximum, call)
-                                       : JAMPA_NO_MEMORY;
+    if (!(height > 0)) {
+        ascend(projector, signs, linear, weights);
+    }
+    double near = NEARLY_BINDING * NEARLY_BINDING * (height > 0 ? height : 1);
+    jampa_status status =
+        jp_cloud_solve_near(projector->solver, cloud, problem, near, weights, maximum, call);
+    projector->waste =
+        jp_cloud_effort(projector->solver) - pow((double)jp_count_weights(cloud, weights), 3);
+    return status;
 }
 
 /* What is left of t clears every point by the margin. At a margin of 0 it touches those with a
@@ -307,17 +165,15 @@ jampa_status jp_projection_separates(jp_projector *projector, const double *sign
                                      const double *linear, const double *weights, double margin,
                                      bool *separable, jampa_call *call) {
     const jp_cloud *cloud = projector->rough->cloud;
-    find_slacks(projector, signs, linear, weights);
-    double limit = margin / 2 - CLEAR_SLACK * largest_term(projector, linear);
+    jp_cone_problem problem = {.linear = linear, .signs = signs};
+    const double *slack = jp_cloud_slacks(projector->solver, cloud, &problem, weights);
+    double limit =
+        margin / 2 - CLEAR_SLACK * fabs(linear[cblas_idamax((int)cloud->count, linear, 1)]);
     *separable = true;
     for (size_t i = 0; i < cloud->count && *separable; i++) {
-        *separable = projector->slack[i] < limit || (margin == 0 && weights[i] > 0);
+        *separable = slack[i] < limit || (margin == 0 && weights[i] > 0);
     }
-    if (*separable) {
-        return JAMPA_OK;
-    }
-    return has_whole_solver(projector)
-               ? jp_cloud_separates(projector->whole, cloud, (jp_cone_problem){.signs = signs}, 0,
-                                    projector->scratch, separable, call)
-               : JAMPA_NO_MEMORY;
+    return *separable ? JAMPA_OK
+                      : jp_cloud_separates(projector->solver, cloud, problem, 0, projector->scratch,
+                                           separable, call);
 }

@@ -1,7 +1,7 @@
 /* Many projections on the cone of one cloud's points, under changing signs.
  *
  * Few points end with a weight. Coordinate ascent in single precision finds nearly the right ones,
- * the exact solver works on those alone, and all the points then check its answer. */
+ * and they are the first working set of the cloud's solver. */
 #ifndef JP_PROJECTOR_H
 #define JP_PROJECTOR_H
 

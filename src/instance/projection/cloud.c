@@ -1,5 +1,6 @@
 #include "instance/projection/cloud.h"
 
+#include "numerics/lanes.h"
 #include "numerics/task.h"
 #include "platform/blas.h"
 #include "platform/simd.h"
@@ -19,12 +20,14 @@ enum {
 static const double SLACK_ROUNDING = 1e-11; /* relative to the largest b */
 
 struct jp_cloud_solver {
-    jp_cone *cone;
-    size_t room;
-    jp_cloud working; /* the working set */
+    size_t count, dimension, room;
+    jp_cone *cone;    /* for the working set */
+    jp_cone *whole;   /* for all points; made when first needed */
+    jp_cloud working; /* the working set, whose `points` are made likewise */
     size_t *members;
     double *linear, *signs, *weights;
     double *sum, *slack, *ones;
+    double effort;
 };
 
 bool jp_cloud_wants_gram(size_t count, size_t dimension) {
@@ -66,57 +69,44 @@ void jp_cloud_products(const jp_cloud *cloud, const double *vector, double *prod
                 cloud->points, (int)cloud->stride, vector, 1, 0, products, 1);
 }
 
-static bool make_working_set(jp_cloud_solver *solver, size_t dimension) {
-    size_t room = solver->room;
-    solver->working.points = malloc(room * dimension * sizeof(double));
-    solver->working.gram = malloc(room * room * sizeof(double));
-    solver->members = malloc(room * sizeof(size_t));
-    solver->linear = malloc(room * sizeof(double));
-    solver->signs = malloc(room * sizeof(double));
-    solver->weights = malloc(room * sizeof(double));
-    return solver->working.points && solver->working.gram && solver->members && solver->linear &&
-           solver->signs && solver->weights;
-}
-
 jp_cloud_solver *jp_cloud_solver_new(size_t count, size_t dimension) {
-    jp_cloud_solver *solver = calloc(1, sizeof *solver);
+    jp_cloud_solver *solver = malloc(sizeof *solver);
     if (!solver) {
         return NULL;
     }
-    size_t room = 2 * (dimension + LEAST_RECRUITS);
-    solver->room = room < count ? room : count;
-    solver->cone =
-        jp_cone_new(jp_cloud_wants_gram(count, dimension) ? count : room + FEW_POINTS, dimension);
-    solver->sum = malloc(dimension * sizeof(double));
-    solver->slack = malloc(count * sizeof(double));
-    solver->ones = malloc(count * sizeof(double));
-    if (!solver->cone || !solver->sum || !solver->slack || !solver->ones ||
-        (!jp_cloud_wants_gram(count, 1) && !make_working_set(solver, dimension))) {
+    size_t room = jp_fewer(2 * (dimension + LEAST_RECRUITS), count);
+    *solver = (jp_cloud_solver){count, dimension, room};
+    solver->cone = jp_cone_new(room, dimension);
+    solver->working.gram = malloc(room * room * sizeof(double));
+    solver->members = malloc(room * sizeof(size_t));
+    solver->linear = malloc((3 * room + dimension + 2 * count) * sizeof(double));
+    if (!solver->cone || !solver->working.gram || !solver->members || !solver->linear) {
         jp_cloud_solver_free(solver);
         return NULL;
     }
+    solver->signs = solver->linear + room;
+    solver->weights = solver->signs + room;
+    solver->sum = solver->weights + room;
+    solver->slack = solver->sum + dimension;
+    solver->ones = solver->slack + count;
     return solver;
 }
 
 void jp_cloud_solver_free(jp_cloud_solver *solver) {
     if (solver) {
         jp_cone_free(solver->cone);
+        jp_cone_free(solver->whole);
         free(solver->working.points);
         free(solver->working.gram);
         free(solver->members);
         free(solver->linear);
-        free(solver->signs);
-        free(solver->weights);
-        free(solver->sum);
-        free(solver->slack);
-        free(solver->ones);
         free(solver);
     }
 }
 
 /* With a balance, the intercept is the one that suits the weighted points on average. */
-static void find_slacks(jp_cloud_solver *solver, const jp_cloud *cloud,
-                        const jp_cone_problem *problem, const double *weights) {
+const double *jp_cloud_slacks(jp_cloud_solver *solver, const jp_cloud *cloud,
+                              const jp_cone_problem *problem, const double *weights) {
     size_t count = cloud->count;
     const double *signs = problem->signs;
     double *slack = solver->slack;
@@ -138,35 +128,41 @@ static void find_slacks(jp_cloud_solver *solver, const jp_cloud *cloud,
     for (size_t i = 0; problem->balanced && signs && i < count; i++) {
         slack[i] -= signs[i] * lean / total;
     }
+    return slack;
 }
 
-/* Lists the points with a weight, then those that the weights fail worst. Returns how many fail. */
-static size_t choose_members(jp_cloud_solver *solver, const jp_cloud *cloud,
-                             const jp_cone_problem *problem, const double *weights) {
+/* Lists the points with a weight, then those that fail or nearly bind. With no `near`, or no room
+ * for all of those, it takes the ones that fail worst. Returns how many fail. */
+static size_t choose_members(jp_cloud_solver *solver, const jp_cloud *cloud, const double *weights,
+                             double rounding, double near) {
     double *slack = solver->slack;
-    find_slacks(solver, cloud, problem, weights);
-    double rounding =
-        SLACK_ROUNDING * fabs(problem->linear[cblas_idamax((int)cloud->count, problem->linear, 1)]);
     size_t held = 0;
     size_t failed = 0;
     for (size_t i = 0; i < cloud->count; i++) {
         if (weights[i] > 0 && held < cloud->dimension + LEAST_RECRUITS) {
             solver->members[held++] = i;
-            slack[i] = 0;
+            slack[i] = -INFINITY;
         }
         failed += slack[i] > rounding;
     }
-    size_t recruits = held > LEAST_RECRUITS ? held : LEAST_RECRUITS;
-    recruits = failed < recruits ? failed : recruits;
-    (void)gsl_sort_largest_index(solver->members + held, recruits, slack, 1, cloud->count);
-    solver->working.count = held + recruits;
+    size_t count = held;
+    for (size_t i = 0; near > 0 && i < cloud->count && count < solver->room; i++) {
+        if (slack[i] > 0 || slack[i] * slack[i] < near * cloud->gram[i * cloud->count + i]) {
+            solver->members[count++] = i;
+        }
+    }
+    if (near == 0 || (count == solver->room && count < cloud->count)) {
+        count = held + jp_fewer(failed, held > LEAST_RECRUITS ? held : LEAST_RECRUITS);
+        (void)gsl_sort_largest_index(solver->members + held, count - held, slack, 1, cloud->count);
+    }
+    solver->working.count = count;
     return failed;
 }
 
 static void form_members_gram(jp_cloud_solver *solver, const jp_cloud *cloud) {
     jp_cloud *working = &solver->working;
     size_t count = working->count;
-    if (!cloud->gram) {
+    if (!cloud->gram && count > 0) {
         working->dimension = working->stride = cloud->dimension;
         for (size_t k = 0; k < count; k++) {
             memcpy(working->points + k * working->stride,
@@ -202,7 +198,9 @@ static jampa_status solve_members(jp_cloud_solver *solver, const jp_cloud *cloud
                             .balanced = problem->balanced,
                             .start = solver->weights,
                             .enough = problem->enough};
-    jampa_status status = jp_cone_solve(solver->cone, &part, solver->weights, maximum, call);
+    jampa_status status =
+        part.count ? jp_cone_solve(solver->cone, &part, solver->weights, maximum, call) : JAMPA_OK;
+    solver->effort += pow((double)part.count, 3);
     memset(weights, 0, cloud->count * sizeof *weights);
     for (size_t k = 0; k < working->count; k++) {
         weights[solver->members[k]] = solver->weights[k];
@@ -210,32 +208,63 @@ static jampa_status solve_members(jp_cloud_solver *solver, const jp_cloud *cloud
     return status;
 }
 
+/* Starts from the weights and the solver's slacks, which may be guesses. */
+static jampa_status solve_in_rounds(jp_cloud_solver *solver, const jp_cloud *cloud,
+                                    const jp_cone_problem *problem, double near, double *weights,
+                                    double *maximum, jampa_call *call) {
+    double rounding =
+        SLACK_ROUNDING * fabs(problem->linear[cblas_idamax((int)cloud->count, problem->linear, 1)]);
+    *maximum = solver->effort = 0;
+    /* Every round raises the maximum, so no working set comes twice. */
+    for (bool first = true; choose_members(solver, cloud, weights, rounding, near) > 0 || first;
+         first = false) {
+        if (!first && !jp_carry_on(call, 0)) {
+            return JAMPA_CANCELLED;
+        }
+        double before = *maximum;
+        jampa_status status = solve_members(solver, cloud, problem, weights, maximum, call);
+        if (status != JAMPA_OK || isinf(*maximum) || (!first && *maximum <= before) ||
+            (problem->enough > 0 && *maximum > problem->enough)) {
+            return status;
+        }
+        (void)jp_cloud_slacks(solver, cloud, problem, weights);
+    }
+    return JAMPA_OK;
+}
+
+jampa_status jp_cloud_solve_near(jp_cloud_solver *solver, const jp_cloud *cloud,
+                                 jp_cone_problem problem, double near, double *weights,
+                                 double *maximum, jampa_call *call) {
+    for (size_t i = 0; i < cloud->count; i++) {
+        solver->slack[i] = jp_smaller(weights[i], 0);
+        weights[i] = jp_larger(weights[i], 0);
+    }
+    return solve_in_rounds(solver, cloud, &problem, near, weights, maximum, call);
+}
+
+double jp_cloud_effort(const jp_cloud_solver *solver) {
+    return solver->effort;
+}
+
 jampa_status jp_cloud_solve(jp_cloud_solver *solver, const jp_cloud *cloud, jp_cone_problem problem,
                             double *weights, double *maximum, jampa_call *call) {
     if (cloud->gram && (cloud->points || cloud->count <= FEW_POINTS)) {
         problem.count = cloud->count;
         problem.gram = cloud->gram;
-        return jp_cone_solve(solver->cone, &problem, weights, maximum, call);
+        solver->whole =
+            solver->whole ? solver->whole : jp_cone_new(solver->count, solver->dimension);
+        return solver->whole ? jp_cone_solve(solver->whole, &problem, weights, maximum, call)
+                             : JAMPA_NO_MEMORY;
+    }
+    if (!cloud->gram && !solver->working.points &&
+        !(solver->working.points = malloc(solver->room * solver->dimension * sizeof(double)))) {
+        return JAMPA_NO_MEMORY;
     }
     for (size_t i = 0; i < cloud->count; i++) {
         weights[i] = problem.start ? problem.start[i] : 0;
     }
-    *maximum = 0;
-    /* Every round raises the maximum, so no working set comes twice. */
-    for (bool first = true; choose_members(solver, cloud, &problem, weights) > 0 ||
-                            (first && solver->working.count > 0);
-         first = false) {
-        double before = *maximum;
-        jampa_status status = solve_members(solver, cloud, &problem, weights, maximum, call);
-        if (status != JAMPA_OK || isinf(*maximum) || (!first && *maximum <= before) ||
-            (problem.enough > 0 && *maximum > problem.enough)) {
-            return status;
-        }
-        if (!jp_carry_on(call, 0)) {
-            return JAMPA_CANCELLED;
-        }
-    }
-    return JAMPA_OK;
+    (void)jp_cloud_slacks(solver, cloud, &problem, weights);
+    return solve_in_rounds(solver, cloud, &problem, 0, weights, maximum, call);
 }
 
 /* The shortest w with z·w ≥ 1 has length 1/margin. */

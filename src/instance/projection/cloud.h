@@ -28,6 +28,20 @@ void jp_cloud_solver_free(jp_cloud_solver *solver);
 jampa_status jp_cloud_solve(jp_cloud_solver *solver, const jp_cloud *cloud, jp_cone_problem problem,
                             double *weights, double *maximum, jampa_call *call);
 
+/* The same for a cloud with a Gram matrix, from a guess in `weights`: each point's weight or, where
+ * it has none, its slack. The working set then also takes the points that nearly bind, whose
+ * squared slack is under `near` times their squared length. */
+jampa_status jp_cloud_solve_near(jp_cloud_solver *solver, const jp_cloud *cloud,
+                                 jp_cone_problem problem, double near, double *weights,
+                                 double *maximum, jampa_call *call);
+
+/* What that solve cost, as the sum of the cubes of its working sets' sizes. */
+double jp_cloud_effort(const jp_cloud_solver *solver);
+
+/* By how much these weights fail each point. They last until the solver's next call. */
+const double *jp_cloud_slacks(jp_cloud_solver *solver, const jp_cloud *cloud,
+                              const jp_cone_problem *problem, const double *weights);
+
 /* Whether a plane through the origin clears every signed point by more than `margin`, which is
  * not negative. Of the problem it reads `signs` and `start`. */
 jampa_status jp_cloud_separates(jp_cloud_solver *solver, const jp_cloud *cloud,
