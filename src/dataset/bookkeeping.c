@@ -9,7 +9,8 @@ enum {
     ROWS_TO_TELL = 8,   /* a toy feature may well run 1, 2, 3 */
     ROWS_TO_DOUBT = 20, /* and a small table is often sorted by a true feature */
     FEWEST_STAIRS = 4,
-    FEW_COLUMNS = 2 /* more of one kind are measurements */
+    FEW_COLUMNS = 2,  /* more of one kind are measurements */
+    OUTER_COLUMNS = 5 /* at each end of a table, where bookkeeping is put */
 };
 
 bool jp_is_bookkeeping(const jp_input *table, size_t index, const jp_column *column) {
@@ -28,14 +29,14 @@ typedef struct {
     bool returns; /* to its first value */
 } profile;
 
-/* Dates as spreadsheets and MATLAB count them (2000 to 2039), as 20240301, and in Unix's seconds
- * or milliseconds. */
+/* Dates from 1980 to 2039 as spreadsheets and MATLAB count them, in Unix's seconds or milliseconds,
+ * and from 1950 as 20240301. */
 static bool are_dates(const profile *seen) {
-    return (seen->least >= 36526 && seen->most < 51136) ||
-           (seen->least >= 730486 && seen->most < 745096) ||
+    return (seen->least >= 29221 && seen->most < 51136) ||
+           (seen->least >= 723181 && seen->most < 745096) ||
            (seen->least >= 19500101 && seen->most <= 20391231 && seen->is_whole) ||
-           (seen->least >= 1e9 && seen->most < 0x1p31) ||
-           (seen->least >= 1e12 && seen->most < 1000 * 0x1p31);
+           (seen->least >= 315532800 && seen->most < 0x1p31) ||
+           (seen->least >= 315532800e3 && seen->most < 1000 * 0x1p31);
 }
 
 static size_t fewer_turns(const profile *seen) {
@@ -92,6 +93,12 @@ static bool read_profile(const jp_column *column, const jp_categories *labels, s
     return seen->least < seen->most;
 }
 
+static uint64_t key_of(double value) {
+    uint64_t key;
+    memcpy(&key, &value, sizeof key);
+    return key;
+}
+
 /* Stops once there have been too many repeats for the column to be of interest. */
 static size_t count_distinct(jp_job *job, const jp_column *column, size_t rows,
                              size_t most_repeats) {
@@ -99,11 +106,28 @@ static size_t count_distinct(jp_job *job, const jp_column *column, size_t rows,
     size_t count = 0;
     for (size_t row = 0; row < rows && count - seen.count <= most_repeats; row++) {
         double value = jp_column_at(column, row);
-        uint64_t key;
-        memcpy(&key, &value, sizeof key);
-        count += !isnan(value) && jp_number_key(job, &seen, key) >= 0;
+        count += !isnan(value) && jp_number_key(job, &seen, key_of(value)) >= 0;
     }
     return seen.count;
+}
+
+/* Whether nearly all rows have a value, and no two of those share a bin. The bins cut the range of
+ * the first `sample` rows. */
+static bool have_own_bins(jp_job *job, const jp_column *column, size_t rows, size_t sample,
+                          double bins) {
+    double least = INFINITY, most = -INFINITY;
+    for (size_t row = 0; row < sample; row++) {
+        least = fmin(least, jp_column_at(column, row));
+        most = fmax(most, jp_column_at(column, row));
+    }
+    jp_numbering seen = {0};
+    for (size_t row = 0, count = 0; least < most && row < rows; row++) {
+        double bin = floor((jp_column_at(column, row) - least) / (most - least) * bins);
+        if (!isnan(bin) && (size_t)jp_number_key(job, &seen, key_of(bin)) < count++) {
+            return false;
+        }
+    }
+    return 10 * seen.count >= 9 * rows;
 }
 
 /* Whether the label changes less than half as often as it would in shuffled rows. */
@@ -121,7 +145,19 @@ static bool come_in_blocks(const jp_categories *labels) {
     return 2 * changes < expected;
 }
 
-typedef enum { MEASURE, ROW_NUMBER, INDEX, BLOCKS, SORTED, COUNT, DATES, RECORDS, KINDS } kind;
+typedef enum {
+    MEASURE,
+    ROW_NUMBER,
+    INDEX,
+    BLOCKS,
+    NAMED,
+    SORTED,
+    COUNT,
+    DATES,
+    SERIALS,
+    CLOCK,
+    KINDS
+} kind;
 
 typedef struct {
     const jp_categories *labels;
@@ -168,8 +204,23 @@ static kind judge(jp_job *job, const setting *table, const jp_column *column, si
     if (mostly_counts(&seen) && seen.most - seen.least >= ROWS_TO_DOUBT - 1) {
         return COUNT;
     }
-    bool are_records = is_long ? share > 0.8 : is_key && share >= 1;
-    return are_dates(&seen) ? DATES : are_records ? RECORDS : MEASURE;
+    bool are_serials = is_long ? share > 0.8 : is_key && share >= 1;
+    return are_dates(&seen) ? DATES : are_serials ? SERIALS : MEASURE;
+}
+
+/* A clock's readings keep their distance, in whatever order the rows are. But n measurements in
+ * n²/20 bins or fewer would share about ten, and share none with a chance of e^−10. A trial on the
+ * first rows' range spares most columns the whole pass. */
+static kind judge_unordered(jp_job *job, const jp_column *column, size_t index, bool is_outer) {
+    const char *name = job->main->entries[index].name;
+    size_t rows = job->main->rows;
+    double bins = (double)rows * fmin((double)rows / 20, 10);
+    if (strcmp(name, "t") == 0 || strcmp(name, "TR") == 0) {
+        return NAMED;
+    }
+    bool keep_apart = is_outer && have_own_bins(job, column, rows, ROWS_TO_DOUBT, bins) &&
+                      have_own_bins(job, column, rows, rows, bins);
+    return keep_apart ? CLOCK : MEASURE;
 }
 
 static const char *advice(jp_job *job, const char *columns) {
@@ -185,8 +236,10 @@ void jp_find_counters(jp_job *job, const jp_view *view, const jp_categories *lab
         [SORTED] = "a count or a time, since the rows are sorted by it",
         [BLOCKS] = "a subject or a session, since each of its values fills one block of rows",
         [COUNT] = "a count, since it mostly rises by 1",
+        [NAMED] = "a time, by its name",
+        [CLOCK] = "a time or a count, since no two of its values come close",
         [DATES] = "dates",
-        [RECORDS] = "record numbers"};
+        [SERIALS] = "record numbers"};
     if (columns->count < 2 || view->rows < ROWS_TO_TELL) {
         return;
     }
@@ -199,10 +252,14 @@ void jp_find_counters(jp_job *job, const jp_view *view, const jp_categories *lab
     size_t kept = 0;
     for (size_t j = 0; j < table.columns; j++) {
         size_t index = columns->places[j];
-        kind seen = job->main->entries[index].role == JP_ROLE_KEPT
-                        ? MEASURE
-                        : judge(job, &table, &view->of_column[index], index, j == 0,
-                                j + 1 == table.columns);
+        const jp_column *column = &view->of_column[index];
+        bool is_kept = job->main->entries[index].role == JP_ROLE_KEPT;
+        kind seen =
+            is_kept ? MEASURE : judge(job, &table, column, index, j == 0, j + 1 == table.columns);
+        if (!is_kept && seen == MEASURE && view->rows >= ROWS_TO_DOUBT) {
+            seen = judge_unordered(job, column, index,
+                                   j < OUTER_COLUMNS || j + OUTER_COLUMNS >= table.columns);
+        }
         if (seen != MEASURE) {
             jp_names_add(seen == ROW_NUMBER ? left_out : &found[seen],
                          jp_entry_name(job, job->main, index));

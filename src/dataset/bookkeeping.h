@@ -1,4 +1,4 @@
-/* Telling a column that records how the rows were gathered from one that measures them. Rows are
+/* Telling a column that notes how the rows were gathered from one that measures them. Rows are
  * often sorted by class, and then such a column would separate the classes by itself. */
 #ifndef JP_BOOKKEEPING_H
 #define JP_BOOKKEEPING_H
