@@ -16,7 +16,8 @@
  */
 jampa_status jp_blas_reserve(jampa_call *call);
 
-/* How many of these threads a cap on memory has room for; at least one. */
+/* How many of these threads a cap on memory has room for; at least one. Turns alone would prevent a
+ * hang, but the threads' stacks and scratch could then leave the job no room. */
 int jp_blas_affordable_threads(int wanted);
 
 /* Between these two, BLAS runs on the calling thread alone: its own threads would change the last
@@ -24,6 +25,7 @@ int jp_blas_affordable_threads(int wanted);
 int jp_blas_hold_threads(void);
 void jp_blas_release_threads(int held);
 
+/* Turns also cover what that count cannot: a program's own threads, and a BLAS with no locks. */
 void jp_blas_enter(void);
 int jp_blas_leave(int result);
 

@@ -8,7 +8,6 @@
 #include "analysis/capacity/schedule.h"
 #include "analysis/units/units.h"
 #include "numerics/task.h"
-#include "platform/blas.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -81,10 +80,7 @@ static jampa_status find_units(analysis *job, jampa_call *call) {
 static jampa_status prepare(analysis *job, jampa_call *call) {
     const jampa_capacity_options *options = job->options;
     job->set = (jp_manifolds){.data = job->given->data, .floats = job->given->floats};
-    jampa_status status = jp_blas_reserve(call);
-    if (status == JAMPA_OK) {
-        status = jp_manifolds_open(&job->set, options, call);
-    }
+    jampa_status status = jp_manifolds_open(&job->set, options, call);
     if (status == JAMPA_OK && job->given->confound_count > 0) {
         status = remove_confounds(job, call);
     }

@@ -3,7 +3,6 @@
 #include "analysis/structure/verdict.h"
 #include "instance/data.h"
 #include "numerics/stages.h"
-#include "platform/blas.h"
 
 #include <stdlib.h>
 
@@ -147,7 +146,6 @@ jampa_status jampa_structure(const jampa_data *data, const jampa_structure_optio
                              jampa_structure_result *results, jampa_structure_curves *curves,
                              jampa_call *call) {
     jampa_status status = check_input(data, options, call);
-    status = status ? status : jp_blas_reserve(call);
     if (status != JAMPA_OK) {
         return status;
     }
