@@ -15,7 +15,7 @@ typedef struct jampa_simulate_options {
     int64_t size;        /* N, up to 2,000 */
     int64_t constraints; /* M; or -1, the default, to use alpha */
     double alpha;
-    /* Trials at each level, at least: more are taken where the error bar needs them. The default,
+    /* Trials at each stage, at least: more are taken where the error bar needs them. The default,
      * 0, is 10,000 for small instances and fewer for large ones. */
     int64_t samples;
     uint64_t seed;
@@ -35,7 +35,7 @@ typedef struct jampa_simulate_result {
     double theory_error;
     jampa_method theory_method;
     int64_t samples;     /* as taken */
-    int levels;          /* 1 for plain sampling */
+    int levels;          /* the stages of splitting; 1 for plain sampling */
     jampa_method method; /* sampled, or lower-bound where the solver is a heuristic */
     jampa_status status;
 } jampa_simulate_result;

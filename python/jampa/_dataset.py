@@ -10,7 +10,6 @@ from jampa._call import check, keep_exception, text_of, warn
 from jampa._native import ffi, lib
 from jampa._sheet import legible
 from jampa._source import (
-    Source,
     as_array,
     column_at,
     column_names,
@@ -52,10 +51,10 @@ def _as_csv(items: Any) -> str:
     return ",".join('"' + word.replace('"', '""') + '"' for word in words)
 
 
-class Layer:
+class DataSet:
     """One data set's sources, by the names that its options use."""
 
-    def __init__(self, X: Any, title: str | None, given: dict[str, Any]) -> None:
+    def __init__(self, X: Any, given: dict[str, Any]) -> None:
         if isinstance(X, str) or hasattr(X, "__fspath__"):
             raise TypeError(
                 "X must be an array or a data frame; read the file with NumPy or pandas"
@@ -63,11 +62,9 @@ class Layer:
         self.X, self.y, self.columns = X, given.get("labels"), column_names(X)
         self.is_classes = self.y is None and isinstance(X, list | tuple) and bool(X)
         self.is_classes = self.is_classes and as_array(X[0]).ndim > 1
-        self.sources: dict[str, Source] = {
-            _MAIN: matrix_source(X, title, self.is_classes)
-            if self.columns is None
-            else table_source(X, self.columns, title)
-        }
+        names = self.columns
+        main = matrix_source(X, self.is_classes) if names is None else table_source(X, names)
+        self.sources = {_MAIN: main}
         self.texts = {name: c_text(self._spell(name, value)) for name, value in given.items()}
 
     def _spell(self, option: str, given: Any) -> str:
@@ -144,20 +141,20 @@ class Inputs:
     """A call's data sets, each made when the command asks for it."""
 
     def __init__(self, request: Any, X: Any, y: Any, options: dict[str, Any]) -> None:
-        self.is_layered = isinstance(X, Mapping)
-        self.layers = list(X.items()) if self.is_layered else [(None, X)]
+        self.is_several = isinstance(X, Mapping)
+        self.given = list(X.items()) if self.is_several else [(None, X)]
         self.options = options | ({} if y is None else {"labels": y})
-        self.labels = {str(name): name for name, _ in self.layers if self.is_layered}
+        self.labels = {str(name): name for name, _ in self.given if self.is_several}
         self.feature_names: list[Any] | None = None
         self.used: dict[str, bool] = {}  # each line, and whether it tells of something left out
-        names = [c_text(str(name)) for name, _ in self.layers]
+        names = [c_text(str(name)) for name, _ in self.given]
         self._alive = names, ffi.new("char *[]", names), ffi.new_handle(self)
         request.input_count, request.user = len(names), self._alive[2]
-        request.input_names = self._alive[1] if self.is_layered else ffi.NULL
+        request.input_names = self._alive[1] if self.is_several else ffi.NULL
         request.load, request.unload = lib.load_input, lib.unload_input
 
     def _options_of(self, name: Any) -> dict[str, Any]:
-        """A dict gives each layer its own labels, groups or confounds."""
+        """A dict gives each data set its own labels, groups or confounds."""
         for option, value in self.options.items():
             if isinstance(value, Mapping) and name not in value:
                 raise ValueError(f"the {option} are a dict, so it needs the key of each layer of X")
@@ -166,18 +163,20 @@ class Inputs:
         }
 
     def load(self, index: int, options: Any, data: Any, call: Any) -> None:
-        name, X = self.layers[index]
-        prefix = f"{legible(name)}: " if self.is_layered else ""
+        name, X = self.given[index]
+        prefix = f"{legible(name)}: " if self.is_several else ""
         try:
-            layer = Layer(X, None, self._options_of(name))
-            check(layer.open(options, data, call), call)
+            data_set = DataSet(X, self._options_of(name))
+            check(data_set.open(options, data, call), call)
         except ValueError as error:
             raise ValueError(f"{prefix}{error}") from None
-        _open_layers[data.holdings] = layer
-        self.labels |= layer.own_labels(data)
+        _open_sets[data.holdings] = data_set
+        self.labels |= data_set.own_labels(data)
         self.used[prefix + text_of(data.used)] = data.left_out
-        if layer.columns is not None:
-            self.feature_names = [layer.columns[j] for j in data.source_columns[0 : data.columns]]
+        if data_set.columns is not None:
+            self.feature_names = [
+                data_set.columns[j] for j in data.source_columns[0 : data.columns]
+            ]
 
     def described(self) -> dict[str, Any]:
         """What the result needs to know, once the run is over."""
@@ -186,11 +185,11 @@ class Inputs:
             if tells_of_loss:
                 warn(line, UserWarning)
         attributes = {"feature_names": self.feature_names, "used": "\n".join(self.used)}
-        return {"labels": self.labels, "is_layered": self.is_layered, "attributes": attributes}
+        return {"labels": self.labels, "is_several": self.is_several, "attributes": attributes}
 
 
-# A data set may use its layer's memory until it is unloaded.
-_open_layers: dict[Any, Layer] = {}
+# The library may use a data set's memory until it is unloaded.
+_open_sets: dict[Any, DataSet] = {}
 
 
 def open_source(loader: Any, name: Any, source: Any, _call: Any) -> int:
@@ -205,9 +204,9 @@ def load_input(request: Any, index: int, options: Any, data: Any, call: Any) -> 
 
 
 def unload_input(data: Any) -> None:
-    layer = _open_layers.pop(data.holdings, None)
+    data_set = _open_sets.pop(data.holdings, None)
     lib.jampa_dataset_free(data)
-    del layer
+    del data_set
 
 
 for _callback in (open_source, load_input):

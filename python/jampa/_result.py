@@ -141,7 +141,7 @@ class Result:
         values = values[sheet.firsts() if self._is_listing else sheet.answers]
         if size and len(values) % size:
             return values
-        if len(values) != size or self._data.get("is_layered"):
+        if len(values) != size or self._data.get("is_several"):
             shape = (-1, *shape) if size else shape
         return values.reshape(shape) if shape else values.item()
 

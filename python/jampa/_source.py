@@ -197,8 +197,8 @@ def _blocks(table: Any, names: Sequence[Any]) -> Iterator[Any]:
             yield from (column_at(table, names, place) for place in places)
 
 
-def table_source(table: Any, names: Sequence[Any], title: str | None) -> Source:
-    source = Source(title, lib.JAMPA_SOURCE_TABLE, len(names))
+def table_source(table: Any, names: Sequence[Any]) -> Source:
+    source = Source(None, lib.JAMPA_SOURCE_TABLE, len(names))
     for array, name, column in zip(source.arrays, names, _blocks(table, names), strict=True):
         source.name(array, name)
         if type(column) is np.ndarray and column.dtype in _TYPES:
@@ -208,8 +208,8 @@ def table_source(table: Any, names: Sequence[Any], title: str | None) -> Source:
     return source
 
 
-def matrix_source(X: Any, title: str | None, is_classes: bool) -> Source:
-    source = Source(title, lib.JAMPA_SOURCE_ARRAYS, 1)
+def matrix_source(X: Any, is_classes: bool) -> Source:
+    source = Source(None, lib.JAMPA_SOURCE_ARRAYS, 1)
     array = source.arrays[0]
     source.name(array, "X")
     if is_classes:

@@ -12,7 +12,7 @@ static const jampa_option samples_option = {
     .most = 1e12,
     .value = "COUNT",
     .help =
-        "trials at each level, at least; by default " MOST_TRIALS ", or fewer for large instances"};
+        "trials at each stage, at least; by default " MOST_TRIALS ", or fewer for large instances"};
 
 static const jampa_layout estimates = {
     .name = "Simulation",
@@ -23,8 +23,8 @@ static const jampa_layout estimates = {
         {"std_error", "its standard error", .unshown = true},
         {"theory", "log P(SAT) from psat --size", "theory"},
         {"theory_method", "exact, large-n or upper-bound", .holds = JAMPA_HOLDS_WORDS},
-        {"samples", "trials at each level, as taken", .holds = JAMPA_HOLDS_INTEGERS},
-        {"levels", "of splitting; 1 is plain sampling", .holds = JAMPA_HOLDS_INTEGERS},
+        {"samples", "trials at each stage, as taken", .holds = JAMPA_HOLDS_INTEGERS},
+        {"levels", "stages of splitting; 1 is plain sampling", .holds = JAMPA_HOLDS_INTEGERS},
         {"method", "sampled, or lower-bound where the solver is a heuristic",
          .holds = JAMPA_HOLDS_WORDS}),
     .plot = {.y = {"log_psat", "theory"}, .style = JAMPA_STYLE_POINTS}};

@@ -2,9 +2,9 @@
  */
 #include "testing.h"
 
+#include "analysis/capacity/batch_guess.h"
 #include "analysis/capacity/panel.h"
 #include "analysis/capacity/projector.h"
-#include "analysis/capacity/splitting.h"
 #include "numerics/task.h"
 
 #include <string.h>
@@ -124,15 +124,15 @@ static void compare_projections(const jp_panel *panel, double margin, jampa_call
         assert_int_equal(isinf(cost), isinf(exact));
         if (!isinf(cost)) {
             assert_close(cost, exact, 1e-7);
-            jp_splitting splitting;
-            jp_splitting_open(&splitting, cloud, weights);
-            if (splitting.inverse) {
+            jp_guesser guesser;
+            jp_guesser_open(&guesser, cloud, weights);
+            if (guesser.inverse) {
                 memcpy(weights, linear, sizeof weights);
-                assert_true(jp_splitting_guess(&splitting, 1, signs, weights));
-                (void)jp_project(projector, signs, linear, splitting.height, weights, &cost, call);
+                assert_true(jp_batch_guess(&guesser, 1, signs, weights));
+                (void)jp_project(projector, signs, linear, guesser.height, weights, &cost, call);
                 assert_close(cost, exact, 1e-7);
             }
-            jp_splitting_close(&splitting);
+            jp_guesser_close(&guesser);
             (void)jp_projection_separates(projector, signs, linear, weights, margin, &separable,
                                           call);
         }

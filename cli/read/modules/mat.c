@@ -21,16 +21,16 @@ typedef struct {
 /* matio tells of some failures only through its log, and has one log for the process. */
 static bool matio_complained;
 
-static void take_log(int level, const char *message) {
+static void take_log(int severity, const char *message) {
     (void)message;
-    matio_complained |= level <= (MATIO_LOG_LEVEL_CRITICAL);
+    matio_complained |= severity <= (MATIO_LOG_LEVEL_CRITICAL);
 }
 
 /* Before matio 1.5.27, the message was not const. */
 typedef int (*old_log_setter)(const char *, void (*)(int, char *));
 
-static void take_old_log(int level, char *message) { // NOLINT(readability-non-const-parameter)
-    take_log(level, message);
+static void take_old_log(int severity, char *message) { // NOLINT(readability-non-const-parameter)
+    take_log(severity, message);
 }
 
 static size_t count_of(const matvar_t *variable) {

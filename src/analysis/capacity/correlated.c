@@ -1,10 +1,10 @@
 #include "analysis/capacity/correlated.h"
 
+#include "analysis/capacity/batch_guess.h"
 #include "analysis/capacity/glue.h"
 #include "analysis/capacity/matrix_memory.h"
 #include "analysis/capacity/plan.h"
 #include "analysis/capacity/projector.h"
-#include "analysis/capacity/splitting.h"
 #include "numerics/lanes.h"
 #include "numerics/stages.h"
 #include "platform/blas.h"
@@ -31,7 +31,7 @@ typedef struct {
 typedef struct {
     const jp_sampling *sampling;
     jp_rough_cloud rough;
-    jp_splitting splitting;
+    jp_guesser guesser;
     jp_projected found;
     size_t first; /* of the samples in memory */
     size_t trials;
@@ -106,7 +106,7 @@ static jampa_status sample(size_t index, int worker, void *data, jampa_call *cal
         return JAMPA_NO_MEMORY;
     }
     pose(shared, index, space->signs, space->linear);
-    double height = index > 0 && shared->splitting.inverse ? shared->splitting.height : 0;
+    double height = index > 0 && shared->guesser.inverse ? shared->guesser.height : 0;
     double margin = shared->sampling->margin;
     double *weights = shared->found.weights + index * shared->rough.cloud->count;
     double *cost = shared->found.costs + index;
@@ -128,18 +128,18 @@ static jampa_status sample(size_t index, int worker, void *data, jampa_call *cal
     return anchored ? status : JAMPA_NO_MEMORY;
 }
 
-/* The first sample is a pilot: if its guess cost dear, splitting guesses the others. */
+/* The first sample is a pilot: if its guess cost dear, the others are guessed in batches. */
 static jampa_status sample_pilot(size_t index, int worker, void *data, jampa_call *call) {
     job *shared = data;
     jampa_status status = sample(index, worker, data, call);
-    if (status != JAMPA_OK || shared->splitting.inverse || !isfinite(*shared->found.costs)) {
+    if (status != JAMPA_OK || shared->guesser.inverse || !isfinite(*shared->found.costs)) {
         return status;
     }
     double count = (double)shared->rough.cloud->count;
-    double splitting =
-        count * count * (JP_SPLITTING_STEPS + 2 * count / (double)shared->found.samples);
-    if (jp_projector_waste(shared->spaces[worker].projector) > splitting) {
-        jp_splitting_open(&shared->splitting, shared->rough.cloud, shared->found.weights);
+    double batch_work =
+        count * count * (JP_BATCH_GUESS_STEPS + 2 * count / (double)shared->found.samples);
+    if (jp_projector_waste(shared->spaces[worker].projector) > batch_work) {
+        jp_guesser_open(&shared->guesser, shared->rough.cloud, shared->found.weights);
     }
     return JAMPA_OK;
 }
@@ -156,7 +156,7 @@ static jampa_status guess_block(size_t block, int worker, void *data, jampa_call
     for (size_t k = 0; signs && k < count; k++) {
         pose(shared, from + k, signs + k * points, values + k * points);
     }
-    bool room = signs && jp_splitting_guess(&shared->splitting, count, signs, values);
+    bool room = signs && jp_batch_guess(&shared->guesser, count, signs, values);
     free(signs);
     return room ? JAMPA_OK : JAMPA_NO_MEMORY;
 }
@@ -172,7 +172,7 @@ static jampa_status project_all(job *shared, jp_stages *stages) {
     if (status == JAMPA_OK) {
         status = jp_stage_for_each(stages, 0, 1, sample_pilot, shared);
     }
-    if (status == JAMPA_OK && shared->splitting.inverse) {
+    if (status == JAMPA_OK && shared->guesser.inverse) {
         status = jp_stage_for_each(stages, 0, jp_share_of(count - 1, GUESSES_AT_ONCE), guess_block,
                                    shared);
     }
@@ -276,7 +276,7 @@ jampa_status jp_sample_panel(const jp_panel *panel, const jp_sampling *sampling,
         jp_projector_free(shared.spaces[w].projector);
         free(shared.spaces[w].signs);
     }
-    jp_splitting_close(&shared.splitting);
+    jp_guesser_close(&shared.guesser);
     jp_rough_cloud_close(&shared.rough);
     free(shared.found.fields);
     free(shared.found.costs);

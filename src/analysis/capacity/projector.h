@@ -33,8 +33,8 @@ typedef struct jp_projector jp_projector;
 jp_projector *jp_projector_new(const jp_rough_cloud *rough);
 void jp_projector_free(jp_projector *projector);
 
-/* As jp_cone_solve. If `height` is positive, `weights` brings a guess from jp_splitting_guess, with
- * that splitting's height. */
+/* As jp_cone_solve. If `height` is positive, `weights` brings a guess from jp_batch_guess, with
+ * its guesser's height. */
 jampa_status jp_project(jp_projector *projector, const double *signs, const double *linear,
                         double height, double *weights, double *maximum, jampa_call *call);
 

@@ -17,12 +17,12 @@ static double coin_proxy(double p) {
 typedef struct {
     size_t rank;
     const double *gains;
-    double level; /* the fit over the proxy */
+    double target; /* the fit over the proxy */
 } tail;
 
 static jp_tangent room_to_tilt(double tilt, void *data) {
     const tail *own = data;
-    jp_tangent at = {own->level, 0};
+    jp_tangent at = {own->target, 0};
     for (size_t k = 0; k < own->rank; k++) {
         double term = own->gains[k] / (1 - tilt * own->gains[k]);
         at.value -= term;
@@ -56,11 +56,11 @@ double jp_fit_bound(const jp_partition *parts, size_t rank, const double *gains,
     if (rank == 0 || proxy == 0 || !(gains[rank - 1] > 0) || room_to_tilt(0, &own).value <= 0) {
         return 0;
     }
-    /* Here the largest gain alone uses up the level, so the best tilt lies below. */
-    double limit = 1 / gains[rank - 1] - 1 / own.level;
+    /* Here the largest gain alone uses up the target, so the best tilt lies below. */
+    double limit = 1 / gains[rank - 1] - 1 / own.target;
     double tilt =
         jp_falling_root(room_to_tilt, &own, (jp_root_search){0, limit, limit, tilt_tolerance, 0});
-    double bound = -tilt * own.level / 2 - log_counts;
+    double bound = -tilt * own.target / 2 - log_counts;
     for (size_t k = 0; k < rank; k++) {
         bound -= log1p(-tilt * gains[k]) / 2;
     }
@@ -83,7 +83,7 @@ double jp_cover_bound(const jp_units *units, const jp_ridge *ridge, int32_t posi
                       const jp_separator *found) {
     const jp_partition *parts = &units->parts;
     size_t dimension = (survives_projection(ridge, found) ? ridge->rank : ridge->cloud.varying) +
-                       units->nuisance.groups.levels;
+                       units->nuisance.groups.categories;
     dimension = dimension <= ridge->cloud.columns ? dimension : ridge->cloud.columns + 1;
     size_t points = parts->count == parts->rows ? units->distinct_rows : parts->count;
     jp_log_probability share = jp_cover((int64_t)dimension, (int64_t)points).sat;

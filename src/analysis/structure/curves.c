@@ -69,7 +69,7 @@ static jampa_status trace_gaussian(tracer *own, jampa_structure_curve *curve) {
                        own->slice->results[own->comparison].margin);
     curve->count = own->null == JAMPA_NULL_MANIFOLD ? SAMPLED_POINTS : SMOOTH_POINTS;
     for (size_t i = 0; i < curve->count; i++) {
-        /* Crowded at the start, where the usual levels lie. */
+        /* Crowded at the start, where the usual significance levels lie. */
         curve->margin[i] = first + (last - first) * pow((double)i / (double)(curve->count - 1), 3);
         double chance = chance_at(own, curve->margin[i]);
         curve->log10_p[i] = isinf(chance) ? last_log10_p : chance; /* just past the widest margin */

@@ -112,14 +112,14 @@ static size_t draw_batch(const test *own, const worker_room *room, uint64_t use,
 }
 
 /* By Wilson and Hilferty's normal law for the cube root of a gamma variable. It rises with the
- * value, which is all that the test's level needs. */
+ * value, which is all that the test's validity needs. */
 static double surprise(const moments *law, double value) {
     double x = (value - law->mean) / law->deviation;
     double z = (cbrt(1 + law->skew * x / 2) - 1) * 6 / law->skew + law->skew / 6;
     return z * fabs(z) / 2;
 }
 
-/* The sum over all classes is given as much of the level as the single classes have together. */
+/* The sum over all classes is given as many false alarms as the single classes have together. */
 static double score_of(const test *own, size_t result, const jp_statistics *found, double scale) {
     double best = -INFINITY;
     for (int statistic = 0; statistic < JP_STATISTICS; statistic++) {

@@ -12,7 +12,7 @@
 /* Multiply-adds that the default number of shuffles aims at: a quarter of a second. */
 static const double shuffle_budget = 1e10;
 
-/* The least p that shuffles can give, times the number of pairs, should be well below the level. */
+/* The least p that shuffles can give, times the number of pairs, should be well below 0.05. */
 enum { SHUFFLES_A_PAIR = 50 };
 
 static const uint32_t gaussian_nulls = (1U << JAMPA_NULL_SHUFFLED) - 1;

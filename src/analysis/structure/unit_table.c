@@ -177,7 +177,7 @@ static jampa_status find_axes_of_units(jp_unit_table *table, const double *scale
 }
 
 /* It also gives the columns one variance between units, if that is wanted. */
-static void apply_weights(const jp_unit_table *table, bool levels_columns, double *scales) {
+static void apply_weights(const jp_unit_table *table, bool evens_columns, double *scales) {
     const jp_partition *parts = table->parts;
     double mean = 0;
     for (size_t j = 0; j < table->width; j++) {
@@ -193,7 +193,7 @@ static void apply_weights(const jp_unit_table *table, bool levels_columns, doubl
     }
     double prior = mean * prior_units / fmax((double)(parts->count - parts->strata), 1);
     for (size_t j = 0; j < table->columns; j++) {
-        scales[j] = scales[j] > 0 ? 1 / sqrt(levels_columns * scales[j] + prior) : 0;
+        scales[j] = scales[j] > 0 ? 1 / sqrt(evens_columns * scales[j] + prior) : 0;
     }
     for (size_t unit = 0; unit < parts->count; unit++) {
         for (size_t j = 0; j < table->width; j++) {

@@ -7,8 +7,9 @@
 
 #include <stdlib.h>
 
-/* Bonferroni's shares of the level. The bounds matter only far below it, so they need little. */
-static const double level_shares[JAMPA_NULL_COUNT] = {
+/* Bonferroni's shares of the false alarms. The bounds matter only at a tiny p, so they need little.
+ */
+static const double alarm_shares[JAMPA_NULL_COUNT] = {
     [JAMPA_NULL_SHUFFLED] = 0.98, [JAMPA_NULL_SHUFFLED_BOUND] = 0.01, [JAMPA_NULL_COVER] = 0.01};
 
 jampa_structure_result jp_blank_result(void) {
@@ -145,10 +146,10 @@ static void give_verdict(const jp_study *study, size_t index, double log_least_p
     double pairs = (double)study->pairs,
            bounds = pairs * (double)(study->comparisons * study->slices);
     *verdict = sampled_test(as_good, study->shuffles.count);
-    verdict->log10_p += log10(pairs / level_shares[JAMPA_NULL_SHUFFLED]);
+    verdict->log10_p += log10(pairs / alarm_shares[JAMPA_NULL_SHUFFLED]);
     for (int null = JAMPA_NULL_SHUFFLED_BOUND; null <= JAMPA_NULL_COVER; null++) {
         jampa_structure_test test = result->tests[null];
-        test.log10_p += log10(bounds / level_shares[null]);
+        test.log10_p += log10(bounds / alarm_shares[null]);
         *verdict = test.log10_p < verdict->log10_p ? test : *verdict;
     }
     for (int null = JAMPA_NULL_SHUFFLED; null < JAMPA_NULL_VERDICT; null++) {
@@ -160,7 +161,7 @@ static void give_verdict(const jp_study *study, size_t index, double log_least_p
     result->pairs = study->pairs;
     decide(result, result->explained
                        ? 0
-                       : log_least_p / M_LN10 + log10(pairs / level_shares[JAMPA_NULL_SHUFFLED]));
+                       : log_least_p / M_LN10 + log10(pairs / alarm_shares[JAMPA_NULL_SHUFFLED]));
 }
 
 void jp_take_verdict(const jampa_structure_result *part, jampa_structure_result *all) {

@@ -173,8 +173,8 @@ bool jp_cut_stretches(const jp_partition *blocks, int32_t *stretches) {
     bool made = seen != NULL;
     for (size_t i = 0; made && i < blocks->rows; i++) {
         size_t block = (size_t)blocks->unit_of_row[i], size = blocks->sizes[block];
-        size_t pieces = size < JP_STRETCHES ? size : JP_STRETCHES;
-        stretches[i] = (int32_t)(block * JP_STRETCHES + seen[block]++ * pieces / size);
+        size_t count = size < JP_STRETCHES ? size : JP_STRETCHES;
+        stretches[i] = (int32_t)(block * JP_STRETCHES + seen[block]++ * count / size);
     }
     free(seen);
     return made;

@@ -76,9 +76,9 @@ static bool fill_grid(const row_view *views, size_t distinct, double *work) {
     return true;
 }
 
-/* Whether a few rows are the levels of a design, where measured ones differ in column after column.
- * Columns in one order, such as a dose and its logarithm, are one factor. */
-static bool are_levels(const row_view *views, size_t distinct, double *work) {
+/* Whether a few rows are the conditions of a design, where measured ones differ in column after
+ * column. Columns in one order, such as a dose and its logarithm, are one factor. */
+static bool are_conditions(const row_view *views, size_t distinct, double *work) {
     size_t varying = 0, telling = 0;
     bool has_ordered = false;
     for (size_t column = 0; column < views->columns; column++) {
@@ -94,7 +94,7 @@ static bool are_levels(const row_view *views, size_t distinct, double *work) {
 /* Discrete features repeat by themselves. */
 static bool are_discrete(const row_view *views, size_t distinct, double *work) {
     return fill_grid(views, distinct, work) ||
-           (distinct < MANY_DISTINCT_ROWS && are_levels(views, distinct, work));
+           (distinct < MANY_DISTINCT_ROWS && are_conditions(views, distinct, work));
 }
 
 /* The chance that a repeated row has the class of another of its copies. */

@@ -30,8 +30,8 @@ static bool weigh_trend(const jp_inquiry *own, int view, const double *between,
         return false;
     }
     double slope = cblas_ddot(points, along, 1, within, 1) / cblas_dnrm2(points, within, 1);
-    double freedom = (double)points - (double)(own->full.groups.levels + own->full.classes.levels +
-                                               own->full.covariates);
+    double freedom = (double)points - (double)(own->full.groups.categories +
+                                               own->full.classes.categories + own->full.covariates);
     double noise =
         (cblas_ddot(points, along, 1, along, 1) - slope * slope + 1e-12 * before) / freedom;
     /* One column says too little of how slow its noise is. */
@@ -56,7 +56,7 @@ static bool recurs(const jp_inquiry *own) {
 /* A drift is seldom straight. Unless its bends recur, they set three classes or more apart long
  * before they show within them, so they need no evidence of their own. */
 static bool is_presumed(const jp_inquiry *own, int degree, const jp_dependence *found) {
-    return !recurs(own) && found->drift > 0 && (size_t)degree < own->full.classes.levels;
+    return !recurs(own) && found->drift > 0 && (size_t)degree < own->full.classes.categories;
 }
 
 static bool try_trend(jp_inquiry *own, int degree, double *room, jp_dependence *found) {
@@ -71,7 +71,7 @@ static bool try_trend(jp_inquiry *own, int degree, double *room, jp_dependence *
     cblas_daxpy(points, -1, within, 1, between, 1);
     double share = total > 1e-9 ? cblas_ddot(points, between, 1, between, 1) / total : 0;
     /* Shuffles allow for a trend that the classes follow no more than by chance. */
-    if (share * points < 3.0 * (double)(own->full.classes.levels - 1) || share > 1 - 1e-9) {
+    if (share * points < 3.0 * (double)(own->full.classes.categories - 1) || share > 1 - 1e-9) {
         return made;
     }
     bool drifts = false;

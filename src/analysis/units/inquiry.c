@@ -24,7 +24,7 @@ bool jp_is_plain(const jp_inquiry *own, double discount, double *room) {
 }
 
 static bool make_contrasts(jp_inquiry *own) {
-    size_t classes = own->full.classes.levels;
+    size_t classes = own->full.classes.categories;
     own->contrast_count = classes == 2 ? 1 : classes < MOST_CONTRASTS ? classes : MOST_CONTRASTS;
     for (size_t k = 0; k < own->contrast_count; k++) {
         double *contrast = own->contrasts + k * own->points;

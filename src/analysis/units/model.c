@@ -18,8 +18,8 @@ static bool copy_factor(size_t rows, const int32_t *of_row, jp_factor *factor) {
     *factor = (jp_factor){1, calloc(rows, sizeof(int32_t))};
     for (size_t row = 0; of_row && factor->of_row && row < rows; row++) {
         factor->of_row[row] = of_row[row];
-        if ((size_t)of_row[row] >= factor->levels) {
-            factor->levels = (size_t)of_row[row] + 1;
+        if ((size_t)of_row[row] >= factor->categories) {
+            factor->categories = (size_t)of_row[row] + 1;
         }
     }
     return factor->of_row != NULL;
@@ -46,11 +46,11 @@ void jp_model_free(jp_model *model) {
     *model = (jp_model){0};
 }
 
-/* Returns the sum of squares that it took off. `room` holds levels × (columns + 1). */
+/* Returns the sum of squares that it took off. `room` holds categories × (columns + 1). */
 JP_VECTORISED static double take_means(const jp_factor *factor, size_t rows, size_t columns,
                                        double *restrict values, double *restrict room) {
-    double *sizes = room + factor->levels * columns;
-    memset(room, 0, factor->levels * (columns + 1) * sizeof *room);
+    double *sizes = room + factor->categories * columns;
+    memset(room, 0, factor->categories * (columns + 1) * sizeof *room);
     for (size_t row = 0; row < rows; row++) {
         double *sum = room + (size_t)factor->of_row[row] * columns;
         for (size_t j = 0; j < columns; j++) {
@@ -59,7 +59,7 @@ JP_VECTORISED static double take_means(const jp_factor *factor, size_t rows, siz
         sizes[factor->of_row[row]]++;
     }
     double taken = 0;
-    for (size_t i = 0; i < factor->levels * columns; i++) {
+    for (size_t i = 0; i < factor->categories * columns; i++) {
         room[i] /= fmax(sizes[i / columns], 1);
         taken += sizes[i / columns] * room[i] * room[i];
     }
@@ -73,12 +73,12 @@ JP_VECTORISED static double take_means(const jp_factor *factor, size_t rows, siz
 }
 
 static void take_factors(const jp_model *model, size_t columns, double *values, double *room) {
-    if (model->classes.levels == 0 || model->groups.levels > 1) {
+    if (model->classes.categories == 0 || model->groups.categories > 1) {
         (void)take_means(&model->groups, model->rows, columns, values, room);
     }
-    for (int sweep = 0; model->classes.levels > 0 && sweep < MOST_SWEEPS; sweep++) {
+    for (int sweep = 0; model->classes.categories > 0 && sweep < MOST_SWEEPS; sweep++) {
         double taken = take_means(&model->classes, model->rows, columns, values, room);
-        if (model->groups.levels == 1 ||
+        if (model->groups.categories == 1 ||
             take_means(&model->groups, model->rows, columns, values, room) <=
                 sweep_tolerance * (taken + (double)columns)) {
             return;
@@ -87,8 +87,8 @@ static void take_factors(const jp_model *model, size_t columns, double *values, 
 }
 
 bool jp_model_remove(const jp_model *model, size_t columns, double *values) {
-    size_t levels = model->groups.levels + model->classes.levels + model->covariates;
-    double *room = malloc(levels * (columns + 1) * sizeof *room);
+    size_t categories = model->groups.categories + model->classes.categories + model->covariates;
+    double *room = malloc(categories * (columns + 1) * sizeof *room);
     if (!room) {
         return false;
     }

@@ -8,13 +8,13 @@
 #include <stdint.h>
 
 typedef struct {
-    size_t levels;
+    size_t categories;
     int32_t *of_row;
 } jp_factor;
 
 typedef struct {
     size_t rows;
-    jp_factor groups, classes; /* the classes have no levels if they are not in the model */
+    jp_factor groups, classes; /* the classes have no categories if they are not in the model */
     size_t covariates;
     double *basis; /* covariates × rows: orthonormal, and orthogonal to the factors */
 } jp_model;

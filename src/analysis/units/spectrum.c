@@ -31,21 +31,21 @@ static void add_contrast(const meter *own, size_t columns, double count, jp_powe
 static void measure_block(const meter *own, const jp_probe *stretches, size_t block,
                           jp_power *orders) {
     const jp_partition *parts = own->design->stretches;
-    size_t first = parts->starts[block], pieces = parts->starts[block + 1] - first;
+    size_t first = parts->starts[block], count = parts->starts[block + 1] - first;
     size_t columns = stretches->columns;
     double size = (double)own->design->blocks->sizes[block];
-    for (size_t order = 0; order < pieces; order++) {
+    for (size_t order = 0; order < count; order++) {
         double weights[JP_STRETCHES], sum = 0;
-        for (size_t p = 0; p < pieces; p++) {
-            double points = (double)parts->sizes[first + p], angle = M_PI * (p + 0.5) / pieces;
-            weights[p] = order ? cos((double)order * angle) * sqrt(2 * points / (double)pieces)
+        for (size_t p = 0; p < count; p++) {
+            double points = (double)parts->sizes[first + p], angle = M_PI * (p + 0.5) / count;
+            weights[p] = order ? cos((double)order * angle) * sqrt(2 * points / (double)count)
                                : points / sqrt(size);
             sum += order ? weights[p] : 0;
         }
-        for (size_t p = 0; p < pieces; p++) {
+        for (size_t p = 0; p < count; p++) {
             weights[p] -= sum * (double)parts->sizes[first + p] / size;
         }
-        cblas_dgemv(CblasRowMajor, CblasTrans, (int)pieces, (int)columns, 1,
+        cblas_dgemv(CblasRowMajor, CblasTrans, (int)count, (int)columns, 1,
                     stretches->values + first * columns, (int)columns, weights, 1, 0, own->contrast,
                     1);
         add_contrast(own, columns, 1 - sum * sum / size, &orders[order]);
@@ -87,7 +87,7 @@ static bool measure(const meter *own, const jp_probe *residuals, jp_spectrum_of_
 static bool count_freedom(meter own, jp_spectrum_of_residuals *spectrum) {
     const jp_model *full = own.design->full;
     own.direction_count = 0;
-    spectrum->orders[0].count -= (double)(full->groups.levels + full->classes.levels - 1);
+    spectrum->orders[0].count -= (double)(full->groups.categories + full->classes.categories - 1);
     for (size_t k = 0; k < full->covariates; k++) {
         jp_spectrum_of_residuals used;
         if (!measure(&own, &(jp_probe){full->rows, 1, full->basis + k * full->rows}, &used)) {
@@ -125,8 +125,8 @@ static double find_dimension(const jp_probe *residuals, double *steps) {
 
 /* Blocks that differ in their spread would pass for dependence, as short ones lack the higher
  * orders. So each is brought to the common spread, as far as its own is known. */
-static bool level_blocks(const jp_partition *blocks, const jp_spectrum_of_residuals *spectrum,
-                         jp_probe *residuals) {
+static bool even_out_blocks(const jp_partition *blocks, const jp_spectrum_of_residuals *spectrum,
+                            jp_probe *residuals) {
     int columns = (int)residuals->columns;
     double *squares = calloc(blocks->count, sizeof *squares);
     jp_probe means;
@@ -150,12 +150,12 @@ static bool level_blocks(const jp_partition *blocks, const jp_spectrum_of_residu
     return made;
 }
 
-static bool measure_levelled(const meter *own, jp_probe *residuals, double *room,
-                             jp_spectrum_of_residuals *spectrum) {
+static bool measure_evened(const meter *own, jp_probe *residuals, double *room,
+                           jp_spectrum_of_residuals *spectrum) {
     jp_spectrum_of_residuals raw;
     bool made = measure(own, residuals, &raw);
     raw.dimension = find_dimension(residuals, room);
-    if (!made || !level_blocks(own->design->blocks, &raw, residuals) ||
+    if (!made || !even_out_blocks(own->design->blocks, &raw, residuals) ||
         !measure(own, residuals, spectrum)) {
         return false;
     }
@@ -191,7 +191,7 @@ bool jp_find_spectrum(const jp_probe *probe, const jp_spectrum_design *design,
             cblas_dscal((int)columns, length > 1e-100 ? 1 / length : 0, room + k * columns, 1);
         }
         meter own = {design, count, room, room + count * columns, latest};
-        made = measure_levelled(&own, &residuals, room + (count + 1) * columns, spectrum) &&
+        made = measure_evened(&own, &residuals, room + (count + 1) * columns, spectrum) &&
                count_freedom(own, spectrum);
     }
     free(residuals.values);

@@ -63,8 +63,9 @@ void jp_chain_promote(jp_chain *chain) {
     chain->chosen = old;
 }
 
-static void aim(jp_chain *chain, const jp_level *level, const double *total, double *direction) {
-    jp_aim(chain->ensemble, jp_trial_constraints(chain->trial), chain->order, level->held, total,
+static void aim(jp_chain *chain, const jp_chain_stage *stage, const double *total,
+                double *direction) {
+    jp_aim(chain->ensemble, jp_trial_constraints(chain->trial), chain->order, stage->held, total,
            direction, chain->scratch);
 }
 
@@ -72,27 +73,27 @@ static const double *constraint_at(const jp_chain *chain, size_t place) {
     return jp_trial_constraints(chain->trial) + chain->order[place] * chain->ensemble->width;
 }
 
-static void load(jp_chain *chain, const jp_level *level) {
+static void load(jp_chain *chain, const jp_chain_stage *stage) {
     size_t n = chain->ensemble->dimension;
     size_t width = chain->ensemble->width;
-    jp_trial_clear(chain->trial, level->held > 0 ? chain->start : NULL);
+    jp_trial_clear(chain->trial, stage->held > 0 ? chain->start : NULL);
     memset(chain->total, 0, n * sizeof(double));
-    for (size_t i = 0; i < level->held; i++) {
+    for (size_t i = 0; i < stage->held; i++) {
         const double *constraint = chain->start + n + i * width;
         memcpy(jp_trial_edit(chain->trial, i), constraint, width * sizeof(double));
         cblas_daxpy((int)n, 1, constraint, 1, chain->total, 1);
     }
-    for (size_t i = 0; i < level->held + level->added; i++) {
+    for (size_t i = 0; i < stage->held + stage->added; i++) {
         chain->order[i] = i;
     }
-    aim(chain, level, chain->total, chain->direction);
+    aim(chain, stage, chain->total, chain->direction);
 }
 
-static void choose(jp_chain *chain, const jp_level *level) {
+static void choose(jp_chain *chain, const jp_chain_stage *stage) {
     size_t n = chain->ensemble->dimension;
     memcpy(chain->chosen, jp_trial_solution(chain->trial), n * sizeof(double));
     memcpy(chain->chosen + n, jp_trial_constraints(chain->trial),
-           (level->held + level->added) * chain->ensemble->width * sizeof(double));
+           (stage->held + stage->added) * chain->ensemble->width * sizeof(double));
 }
 
 static void swap_places(jp_chain *chain, size_t one, size_t other) {
@@ -101,39 +102,40 @@ static void swap_places(jp_chain *chain, size_t one, size_t other) {
     chain->order[other] = slot;
 }
 
-static void drop_some(jp_chain *chain, const jp_level *level, jp_random *random) {
-    for (size_t last = level->held + level->added; last > level->held; last--) {
+static void drop_some(jp_chain *chain, const jp_chain_stage *stage, jp_random *random) {
+    for (size_t last = stage->held + stage->added; last > stage->held; last--) {
         swap_places(chain, jp_random_below(random, last), last - 1);
     }
 }
 
 /* Metropolis–Hastings: the way back would propose the dropped constraint, along the new aim. */
-static void drop_one(jp_chain *chain, const jp_level *level, double weight, jp_random *random) {
+static void drop_one(jp_chain *chain, const jp_chain_stage *stage, double weight,
+                     jp_random *random) {
     const jp_ensemble *ensemble = chain->ensemble;
-    size_t place = jp_random_below(random, level->held + 1);
-    const double *drawn = constraint_at(chain, level->held);
+    size_t place = jp_random_below(random, stage->held + 1);
+    const double *drawn = constraint_at(chain, stage->held);
     const double *dropped = constraint_at(chain, place);
     for (size_t l = 0; l < ensemble->dimension; l++) {
         chain->next_total[l] = chain->total[l] + (drawn[l] - dropped[l]);
     }
-    swap_places(chain, place, level->held);
-    aim(chain, level, chain->next_total, chain->next_direction);
-    if (level->proposal.tilted &&
+    swap_places(chain, place, stage->held);
+    aim(chain, stage, chain->next_total, chain->next_direction);
+    if (stage->proposal.tilted &&
         weight < jp_random_uniform(random) *
-                     jp_proposal_weight(ensemble, &level->proposal,
+                     jp_proposal_weight(ensemble, &stage->proposal,
                                         jp_profile_of(ensemble, chain->next_direction, dropped))) {
-        swap_places(chain, place, level->held);
+        swap_places(chain, place, stage->held);
         return;
     }
     memcpy(chain->total, chain->next_total, ensemble->dimension * sizeof(double));
     memcpy(chain->direction, chain->next_direction, ensemble->dimension * sizeof(double));
 }
 
-static double weigh_one(const jp_chain *chain, const jp_level *level, jp_tally *tally) {
+static double weigh_one(const jp_chain *chain, const jp_chain_stage *stage, jp_tally *tally) {
     jp_profile profile =
-        jp_profile_of(chain->ensemble, chain->direction, constraint_at(chain, level->held));
+        jp_profile_of(chain->ensemble, chain->direction, constraint_at(chain, stage->held));
     double weight =
-        level->proposal.tilted ? jp_proposal_weight(chain->ensemble, &level->proposal, profile) : 1;
+        stage->proposal.tilted ? jp_proposal_weight(chain->ensemble, &stage->proposal, profile) : 1;
     tally->profile.field += weight * profile.field;
     tally->profile.across += weight * profile.across;
     tally->profile.spread += weight * profile.spread;
@@ -147,13 +149,13 @@ static bool wins_draw(jp_tally *tally, double weight, jp_random *random) {
     return jp_random_uniform(random) * tally->weight < weight;
 }
 
-static void choose_and_extend(jp_chain *chain, const jp_level *level, double margin,
+static void choose_and_extend(jp_chain *chain, const jp_chain_stage *stage, double margin,
                               jp_random *random) {
     size_t n = chain->ensemble->dimension;
     memcpy(chain->chosen, jp_trial_solution(chain->trial), n * sizeof(double));
-    for (size_t i = 0; i < level->held + level->added; i++) {
+    for (size_t i = 0; i < stage->held + stage->added; i++) {
         double *constraint = chain->chosen + n + i * n;
-        if (i < level->held) {
+        if (i < stage->held) {
             memcpy(constraint, constraint_at(chain, i), n * sizeof(double));
         } else {
             jp_draw_clearing(chain->ensemble, chain->chosen, margin, random, constraint,
@@ -163,10 +165,10 @@ static void choose_and_extend(jp_chain *chain, const jp_level *level, double mar
 }
 
 /* Weighs the held constraints, for as many trials as have passed since the last time. */
-static void count_support(jp_chain *chain, const jp_level *level, size_t trials, jp_random *random,
-                          jp_tally *tally) {
-    size_t end = level->held + level->added;
-    for (size_t i = level->held; i < end; i++) { /* twice a held point never binds */
+static void count_support(jp_chain *chain, const jp_chain_stage *stage, size_t trials,
+                          jp_random *random, jp_tally *tally) {
+    size_t end = stage->held + stage->added;
+    for (size_t i = stage->held; i < end; i++) { /* twice a held point never binds */
         double *spare = jp_trial_edit(chain->trial, chain->order[i]);
         const double *held = constraint_at(chain, 0);
         for (size_t l = 0; l < chain->ensemble->dimension; l++) {
@@ -177,41 +179,41 @@ static void count_support(jp_chain *chain, const jp_level *level, size_t trials,
     double chance = jp_clearing_chance(chain->ensemble, jp_trial_solution(chain->trial),
                                        best.margin, chain->scratch);
     double weight = (double)trials;
-    for (size_t count = level->held + 1; count <= end; count++) {
+    for (size_t count = stage->held + 1; count <= end; count++) {
         weight *= chance * (double)count / (double)(count - best.support);
     }
     if (wins_draw(tally, weight, random)) {
-        choose_and_extend(chain, level, best.margin, random);
+        choose_and_extend(chain, stage, best.margin, random);
     }
 }
 
-static void tally_success(jp_chain *chain, const jp_level *level, jp_random *random,
+static void tally_success(jp_chain *chain, const jp_chain_stage *stage, jp_random *random,
                           jp_tally *tally) {
-    double weight = level->added == 1 ? weigh_one(chain, level, tally) : 1;
-    if (!level->by_support && wins_draw(tally, weight, random)) {
-        choose(chain, level);
+    double weight = stage->added == 1 ? weigh_one(chain, stage, tally) : 1;
+    if (!stage->by_support && wins_draw(tally, weight, random)) {
+        choose(chain, stage);
     }
-    if (level->added == 1) {
-        drop_one(chain, level, weight, random);
-    } else if (level->held > 0) {
-        drop_some(chain, level, random);
+    if (stage->added == 1) {
+        drop_one(chain, stage, weight, random);
+    } else if (stage->held > 0) {
+        drop_some(chain, stage, random);
     }
 }
 
-jampa_status jp_chain_walk(jp_chain *chain, const jp_level *level, size_t trials, jp_random *random,
-                           jp_tally *tally, jampa_call *call) {
-    size_t period = 1 + NORMALS_BETWEEN_REPORTS / (level->added * chain->ensemble->width);
+jampa_status jp_chain_walk(jp_chain *chain, const jp_chain_stage *stage, size_t trials,
+                           jp_random *random, jp_tally *tally, jampa_call *call) {
+    size_t period = 1 + NORMALS_BETWEEN_REPORTS / (stage->added * chain->ensemble->width);
     *tally = (jp_tally){.trials = (double)trials};
-    load(chain, level);
+    load(chain, stage);
     for (size_t trial = 0; trial < trials; trial++) {
         if (trial % period == 0 && !jp_carry_on(call, (double)trial / (double)trials)) {
             return JAMPA_CANCELLED;
         }
-        if (level->held == 0) {
+        if (stage->held == 0) {
             jp_trial_clear(chain->trial, NULL);
         }
-        for (size_t i = level->held; i < level->held + level->added; i++) {
-            jp_propose(chain->ensemble, &level->proposal, chain->direction, random,
+        for (size_t i = stage->held; i < stage->held + stage->added; i++) {
+            jp_propose(chain->ensemble, &stage->proposal, chain->direction, random,
                        jp_trial_edit(chain->trial, chain->order[i]));
         }
         bool satisfied;
@@ -221,10 +223,10 @@ jampa_status jp_chain_walk(jp_chain *chain, const jp_level *level, size_t trials
             return status;
         }
         if (satisfied) {
-            tally_success(chain, level, random, tally);
+            tally_success(chain, stage, random, tally);
         }
-        if (level->by_support && ((trial + 1) % JP_TRIALS_A_COUNT == 0 || trial + 1 == trials)) {
-            count_support(chain, level, trial % JP_TRIALS_A_COUNT + 1, random, tally);
+        if (stage->by_support && ((trial + 1) % JP_TRIALS_A_COUNT == 0 || trial + 1 == trials)) {
+            count_support(chain, stage, trial % JP_TRIALS_A_COUNT + 1, random, tally);
         }
     }
     return JAMPA_OK;

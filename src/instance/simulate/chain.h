@@ -1,14 +1,14 @@
 /* Splitting in the number of constraints.
  *
- * P(SAT) is the product, over levels, of the probability that a SAT instance stays SAT when it gets
- * some more constraints. At each level a Markov chain walks over the SAT instances: it draws the
+ * P(SAT) is the product, over stages, of the probability that a SAT instance stays SAT when it gets
+ * some more constraints. At each stage a Markov chain walks over the SAT instances: it draws the
  * new constraints, and if all can be satisfied together it drops as many at random. So each solve
- * both measures and moves. One of the successes starts the next level. The product of the levels'
+ * both measures and moves. One of the successes starts the next stage. The product of the stages'
  * means is an unbiased estimate, however short the chains (it is waste-free sequential Monte Carlo
  * with one ancestor).
  *
  * Successes are a noisy measure. Where jp_can_count_support, there is a far quieter one: any SAT
- * instance of the next level is one of this level, plus constraints that clear its largest margin.
+ * instance of the next stage is one of this stage, plus constraints that clear its largest margin.
  * So the chain only moves, and each instance weighs the chance of drawing such constraints, over
  * the chance that those it has last in a random order are all outside its support. */
 #ifndef JP_CHAIN_H
@@ -23,7 +23,7 @@ typedef struct {
     size_t added; /* 1 if the proposal is tilted */
     jp_proposal proposal;
     bool by_support; /* tally->weight comes from the largest margin and its support */
-} jp_level;
+} jp_chain_stage;
 
 /* The support changes slowly, and finding it costs as much as a trial. */
 enum { JP_TRIALS_A_COUNT = 4 };
@@ -45,9 +45,9 @@ typedef struct jp_chain jp_chain;
 jp_chain *jp_chain_new(const jp_ensemble *ensemble);
 void jp_chain_free(jp_chain *chain);
 
-/* Walks from the instance that was last promoted, which has level->held constraints. */
-jampa_status jp_chain_walk(jp_chain *chain, const jp_level *level, size_t trials, jp_random *random,
-                           jp_tally *tally, jampa_call *call);
+/* Walks from the instance that was last promoted, which has stage->held constraints. */
+jampa_status jp_chain_walk(jp_chain *chain, const jp_chain_stage *stage, size_t trials,
+                           jp_random *random, jp_tally *tally, jampa_call *call);
 
 /* After a walk with a success: later walks start from one, chosen by weight. */
 void jp_chain_promote(jp_chain *chain);

@@ -1,5 +1,5 @@
-/* With levels, the estimate is the mean of independent replicas, each unbiased. A replica's
- * logarithm is a sum over the levels and nearly normal. While its variance is small the replicas'
+/* With stages, the estimate is the mean of independent replicas, each unbiased. A replica's
+ * logarithm is a sum over the stages and nearly normal. While its variance is small the replicas'
  * scatter gives an honest error; once it is large, the mean rests on replicas too rare to have been
  * seen. So the chains are made long enough to keep it small, whatever was asked. */
 #include "instance/simulate/estimate.h"
@@ -18,10 +18,10 @@ enum { LEAST_REPLICAS = 32, MOST_REPLICAS = 1024 };
 static const double wanted_variance = 0.8;
 static const double greatest_variance = 1.5;
 
-/* At a share of 1/4, a level this long is left with no success once in 1e8. */
+/* At a share of 1/4, a stage this long is left with no success once in 1e8. */
 enum { LEAST_TRIALS = 64, LEAST_PLAIN_SAMPLES = 100, MOST_ROUNDS = 4 };
 
-/* A level measured by its support needs no success. Shorter ones would be mostly loading. */
+/* A stage measured by its support needs no success. Shorter ones would be mostly loading. */
 enum { LEAST_SUPPORT_TRIALS = 16 };
 
 /* The default number of samples takes about a second. A solve from nothing costs some 20 + N
@@ -34,7 +34,7 @@ static const double spin_overhead = 3, spin_growth = 1.6; /* of a search over Is
 typedef struct {
     const jp_plan *plan;
     size_t parts;
-    size_t trials; /* a level and replica; or in all, for plain sampling */
+    size_t trials; /* a stage and replica; or in all, for plain sampling */
 } schedule;
 
 static jampa_status count_satisfied(size_t index, jp_chain *chain, const void *data,
@@ -42,7 +42,7 @@ static jampa_status count_satisfied(size_t index, jp_chain *chain, const void *d
     const schedule *own = data;
     jp_tally tally;
     size_t trials = own->trials / own->parts + (index < own->trials % own->parts);
-    jampa_status status = jp_chain_walk(chain, own->plan->levels, trials, random, &tally, call);
+    jampa_status status = jp_chain_walk(chain, own->plan->stages, trials, random, &tally, call);
     *value = tally.weight;
     return status;
 }
@@ -65,30 +65,30 @@ static jampa_status sample_plainly(jp_workshop *shop, const jp_plan *plan, size_
     return status;
 }
 
-/* Whole instances cost far more than steps of a chain, and add little variance among many levels.
+/* Whole instances cost far more than steps of a chain, and add little variance among many stages.
  */
-static size_t trials_at(const schedule *own, const jp_level *level) {
+static size_t trials_at(const schedule *own, const jp_chain_stage *stage) {
     size_t fewer = own->trials / (1 + own->plan->count / 4);
-    bool is_whole = level->held == 0 && level->added > 1;
+    bool is_whole = stage->held == 0 && stage->added > 1;
     size_t trials = is_whole ? fewer : own->trials;
-    size_t least = level->by_support ? 0 : is_whole ? LEAST_TRIALS / 2 : LEAST_TRIALS;
+    size_t least = stage->by_support ? 0 : is_whole ? LEAST_TRIALS / 2 : LEAST_TRIALS;
     return trials > least ? trials : least;
 }
 
 typedef struct {
     const schedule *schedule;
-    const jp_level *level;
+    const jp_chain_stage *stage;
     jp_chain *chain;
     jp_random *random;
     double logarithm;
 } replica;
 
-static jampa_status climb_level(size_t index, int worker, void *data, jampa_call *call) {
+static jampa_status climb_stage(size_t index, int worker, void *data, jampa_call *call) {
     (void)index, (void)worker;
     replica *own = data;
-    size_t trials = trials_at(own->schedule, own->level);
+    size_t trials = trials_at(own->schedule, own->stage);
     jp_tally tally;
-    jampa_status status = jp_chain_walk(own->chain, own->level, trials, own->random, &tally, call);
+    jampa_status status = jp_chain_walk(own->chain, own->stage, trials, own->random, &tally, call);
     jp_chain_promote(own->chain);
     own->logarithm += log(tally.weight / (double)trials);
     return status;
@@ -99,11 +99,11 @@ static jampa_status run_replica(size_t index, jp_chain *chain, const void *data,
     (void)index;
     replica own = {.schedule = data, .chain = chain, .random = random};
     const jp_plan *plan = own.schedule->plan;
-    jp_stages stages = {.call = call, .total = (double)plan->count};
+    jp_stages progress = {.call = call, .total = (double)plan->count};
     jampa_status status = JAMPA_OK;
     for (size_t i = 0; i < plan->count && status == JAMPA_OK && isfinite(own.logarithm); i++) {
-        own.level = &plan->levels[i];
-        status = jp_stage_for_each(&stages, 1, 1, climb_level, &own);
+        own.stage = &plan->stages[i];
+        status = jp_stage_for_each(&progress, 1, 1, climb_stage, &own);
     }
     *value = own.logarithm;
     return status;
@@ -171,11 +171,11 @@ jampa_status jp_estimate_psat(const jp_ensemble *ensemble, size_t samples, jp_te
     jp_plan plan;
     jampa_status status = jp_make_plan(&shop, &plan, call);
     if (status == JAMPA_OK) {
-        bool plain = plan.count == 1 && !plan.levels[0].proposal.tilted;
+        bool plain = plan.count == 1 && !plan.stages[0].proposal.tilted;
         samples = samples ? samples : default_samples(ensemble, &plan);
         result->levels = (int)plan.count;
         status = (plain ? sample_plainly : split)(&shop, &plan, samples, result, call);
     }
-    free(plan.levels);
+    free(plan.stages);
     return status;
 }

@@ -16,7 +16,7 @@ typedef struct {
 /* Rows of a sweep differ in size or in constraints, and so are independent experiments. Rows that
  * differ only in margin share their random numbers. */
 static uint64_t next_family(jp_workshop *shop) {
-    return (shop->ensemble->constraints << 12 | shop->ensemble->dimension) << 8 | shop->stage++;
+    return (shop->ensemble->constraints << 12 | shop->ensemble->dimension) << 8 | shop->run++;
 }
 
 jp_random jp_common_stream(jp_workshop *shop) {

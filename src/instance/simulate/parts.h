@@ -18,7 +18,7 @@ typedef struct {
 typedef struct {
     const jp_ensemble *ensemble;
     jp_team *team;
-    uint64_t stage; /* counts the runs, to give each new streams */
+    uint64_t run; /* counts the runs, to give each new streams */
 } jp_workshop;
 
 /* Fills values[0…count) in every member, and returns the worst status of any. */
@@ -29,7 +29,7 @@ jampa_status jp_run_parts(jp_workshop *shop, size_t count, jp_part part, const v
  * then meets the others at their next one. */
 jampa_status jp_team_agree(jp_team *team, jampa_status status, jampa_call *call);
 
-/* The stream of a stage that every member runs for itself. */
+/* The stream of a run that every member makes for itself. */
 jp_random jp_common_stream(jp_workshop *shop);
 
 #endif

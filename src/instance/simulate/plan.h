@@ -1,4 +1,4 @@
-/* A pilot run that lays out the levels of a simulation. Its trials are not used again, so its
+/* A pilot run that lays out the stages of a simulation. Its trials are not used again, so its
  * choices cannot bias the estimate. */
 #ifndef JP_PLAN_H
 #define JP_PLAN_H
@@ -7,8 +7,8 @@
 
 typedef struct {
     size_t count;
-    jp_level *levels; /* the caller frees them, whatever the status */
-    /* The variance of the logarithm of a replica with one trial a level, if trials were
+    jp_chain_stage *stages; /* the caller frees them, whatever the status */
+    /* The variance of the logarithm of a replica with one trial a stage, if trials were
      * independent. */
     double variance;
 } jp_plan;

@@ -1,4 +1,4 @@
-#include "analysis/capacity/splitting.h"
+#include "analysis/capacity/batch_guess.h"
 
 #include "analysis/capacity/matrix_memory.h"
 #include "platform/blas.h"
@@ -37,13 +37,13 @@ static double find_height(const jp_cloud *cloud, const double *weights, double *
     return exp(logs / (double)size);
 }
 
-static bool invert(jp_splitting *splitting, const jp_cloud *cloud, double *matrix) {
+static bool invert(jp_guesser *guesser, const jp_cloud *cloud, double *matrix) {
     size_t count = cloud->count;
     memcpy(matrix, cloud->gram, count * count * sizeof *matrix);
     for (size_t i = 0; i < count; i++) {
         double square = fmax(matrix[i * (count + 1)], LEAST_HEIGHT);
-        splitting->stiffness[i] = (float)(STIFFNESS * splitting->height * square);
-        matrix[i * (count + 1)] += splitting->stiffness[i];
+        guesser->stiffness[i] = (float)(STIFFNESS * guesser->height * square);
+        matrix[i * (count + 1)] += guesser->stiffness[i];
     }
     if (LAPACKE_dpotrf_work(LAPACK_COL_MAJOR, 'L', (int)count, matrix, (int)count) != 0 ||
         LAPACKE_dpotri_work(LAPACK_COL_MAJOR, 'L', (int)count, matrix, (int)count) != 0) {
@@ -51,31 +51,31 @@ static bool invert(jp_splitting *splitting, const jp_cloud *cloud, double *matri
     }
     for (size_t i = 0; i < count; i++) {
         for (size_t j = i; j < count; j++) {
-            splitting->inverse[i * count + j] = splitting->inverse[j * count + i] =
+            guesser->inverse[i * count + j] = guesser->inverse[j * count + i] =
                 (float)matrix[i * count + j];
         }
     }
     return true;
 }
 
-void jp_splitting_open(jp_splitting *splitting, const jp_cloud *cloud, const double *weights) {
+void jp_guesser_open(jp_guesser *guesser, const jp_cloud *cloud, const double *weights) {
     size_t count = cloud->count;
     double *matrix = jp_matrix_memory((count * count + 1) * sizeof *matrix);
-    *splitting = (jp_splitting){.count = count,
-                                .height = matrix ? find_height(cloud, weights, matrix) : 0,
-                                .inverse = jp_matrix_memory(count * count * sizeof(float)),
-                                .stiffness = malloc(count * sizeof(float))};
-    if (!matrix || !splitting->inverse || !splitting->stiffness ||
-        !(splitting->height > LEAST_HEIGHT) || !invert(splitting, cloud, matrix)) {
-        jp_splitting_close(splitting);
+    *guesser = (jp_guesser){.count = count,
+                            .height = matrix ? find_height(cloud, weights, matrix) : 0,
+                            .inverse = jp_matrix_memory(count * count * sizeof(float)),
+                            .stiffness = malloc(count * sizeof(float))};
+    if (!matrix || !guesser->inverse || !guesser->stiffness || !(guesser->height > LEAST_HEIGHT) ||
+        !invert(guesser, cloud, matrix)) {
+        jp_guesser_close(guesser);
     }
     free(matrix);
 }
 
-void jp_splitting_close(jp_splitting *splitting) {
-    free(splitting->inverse);
-    free(splitting->stiffness);
-    *splitting = (jp_splitting){0};
+void jp_guesser_close(jp_guesser *guesser) {
+    free(guesser->inverse);
+    free(guesser->stiffness);
+    *guesser = (jp_guesser){0};
 }
 
 /* The state's positive part is the weights, and its negative part the slacks over the stiffness.
@@ -91,9 +91,9 @@ JP_VECTORISED static void step(size_t count, const float *stiffness, const doubl
     }
 }
 
-bool jp_splitting_guess(const jp_splitting *splitting, size_t samples, const double *signs,
-                        double *values) {
-    size_t count = splitting->count;
+bool jp_batch_guess(const jp_guesser *guesser, size_t samples, const double *signs,
+                    double *values) {
+    size_t count = guesser->count;
     size_t total = samples * count;
     float *state = calloc(3 * total, sizeof *state);
     if (!state) {
@@ -101,19 +101,19 @@ bool jp_splitting_guess(const jp_splitting *splitting, size_t samples, const dou
     }
     float *pull = state + total;
     float *solved = pull + total;
-    for (int k = 0; k <= JP_SPLITTING_STEPS; k++) {
+    for (int k = 0; k <= JP_BATCH_GUESS_STEPS; k++) {
         if (k > 0) {
             cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, (int)samples, (int)count,
-                        (int)count, 1, pull, (int)count, splitting->inverse, (int)count, 0, solved,
+                        (int)count, 1, pull, (int)count, guesser->inverse, (int)count, 0, solved,
                         (int)count);
         }
         for (size_t at = 0; at < total; at += count) {
-            step(count, splitting->stiffness, signs + at, values + at, solved + at, state + at,
+            step(count, guesser->stiffness, signs + at, values + at, solved + at, state + at,
                  pull + at);
         }
     }
     for (size_t at = 0; at < total; at++) {
-        double found = state[at] > 0 ? state[at] : state[at] * splitting->stiffness[at % count];
+        double found = state[at] > 0 ? state[at] : state[at] * guesser->stiffness[at % count];
         values[at] = isfinite(found) ? found : 0;
     }
     free(state);
