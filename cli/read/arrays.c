@@ -41,13 +41,10 @@ double array_count(const jampa_array *array) {
 }
 
 int64_t array_integer(const jampa_array *array, size_t index) {
-    union {
-        int32_t narrow;
-        int64_t wide;
-    } value;
-    size_t size = array->type == JAMPA_TYPE_INT32 ? sizeof value.narrow : sizeof value.wide;
-    memcpy(&value, (const char *)array->values + index * size, size);
-    return size == sizeof value.wide ? value.wide : value.narrow;
+    size_t size = array->type == JAMPA_TYPE_INT32 ? sizeof(int32_t) : sizeof(int64_t);
+    uint64_t bits =
+        stored_integer((const char *)array->values + index * size, size, IS_LITTLE_ENDIAN);
+    return size == sizeof bits ? (int64_t)bits : (int32_t)bits;
 }
 
 static void make_vector(jampa_array *array, size_t length) {

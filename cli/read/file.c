@@ -87,11 +87,3 @@ int file_threads(const data_file *file, size_t bytes, int most) {
     count = count < most ? count : most;
     return worthwhile < (size_t)count ? (int)worthwhile : count;
 }
-
-size_t stored_integer(const char *bytes, size_t size, bool is_little_endian) {
-    size_t value = 0;
-    for (size_t i = 0; i < size; i++) {
-        value = value << 8 | (unsigned char)bytes[is_little_endian ? size - 1 - i : i];
-    }
-    return value;
-}

@@ -58,7 +58,15 @@ jampa_array *file_add_array(data_file *file, const char *name);
 /* How many threads should share a pass over so many bytes, up to `most`. */
 int file_threads(const data_file *file, size_t bytes, int most);
 
-/* An unsigned integer of `size` bytes, as a file stores it. */
-size_t stored_integer(const char *bytes, size_t size, bool is_little_endian);
+enum { IS_LITTLE_ENDIAN = __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ }; /* this machine */
+
+/* An unsigned integer of `size` bytes. */
+static inline uint64_t stored_integer(const char *bytes, size_t size, bool is_little_endian) {
+    uint64_t value = 0;
+    for (size_t i = 0; i < size; i++) {
+        value = value << 8 | (unsigned char)bytes[is_little_endian ? size - 1 - i : i];
+    }
+    return value;
+}
 
 #endif

@@ -12,7 +12,7 @@
 
 enum { WIDE_SIZE = 16 };
 
-static const char FOREIGN_ORDER = __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? '>' : '<';
+static const char FOREIGN_ORDER = IS_LITTLE_ENDIAN ? '>' : '<';
 static const char DAMAGED[] = "is truncated or damaged; save or copy it again";
 
 static const char *value_of(const char *dictionary, const char *key) {

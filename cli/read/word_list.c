@@ -69,14 +69,8 @@ int32_t word_list_add(data_file *file, word_list *list, const char *text, size_t
     return (*slot = (int32_t)list->count) - 1;
 }
 
-static uint32_t unit_at(const void *units, size_t size, size_t index) {
-    union {
-        uint8_t byte;
-        uint16_t half;
-        uint32_t whole;
-    } unit;
-    memcpy(&unit, (const char *)units + index * size, size);
-    return size == 1 ? unit.byte : size == 2 ? unit.half : unit.whole;
+static uint32_t unit_at(const char *units, size_t size, size_t index) {
+    return (uint32_t)stored_integer(units + index * size, size, IS_LITTLE_ENDIAN);
 }
 
 /* Returns the length in UTF-8 of up to `count` code units that lie `stride` units apart. */

@@ -86,11 +86,7 @@ jp_column jp_read_as_numbers(jp_job *job, const jampa_array *array) {
 void jp_column_read(const jp_column *column, size_t first, size_t count, double *out,
                     size_t spacing) {
     const char *in = column->start + (ptrdiff_t)first * column->step;
-    if (column->type == JAMPA_TYPE_FLOAT64 && column->step == sizeof *out && spacing == 1) {
-        memcpy(out, in, count * sizeof *out);
-    } else {
-        TYPES[column->type].decode(in, column->step, count, out, spacing);
-    }
+    TYPES[column->type].decode(in, column->step, count, out, spacing);
     for (size_t i = 0; column->text && i < count; i++) {
         double index = out[i * spacing];
         bool is_word = index >= 0 && index < (double)column->text->word_count;

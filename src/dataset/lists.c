@@ -26,21 +26,14 @@ static void check_parts(jp_job *job, const jampa_array *list) {
 
 /* The samples come first, and the other axes keep their order, both by name and in memory. */
 static void lay_out(const jampa_array *model, int axis, size_t rows, jampa_array *stack) {
-    stack->shape[stack->rank++] = rows;
-    stack->strides[0] = 1;
-    for (int own = 0; own < model->rank; own++) {
-        if (own == axis) {
-            continue;
-        }
-        ptrdiff_t stride = 1;
-        for (int other = 0; other < model->rank; other++) {
-            bool is_faster = model->strides[other] < model->strides[own] ||
-                             (model->strides[other] == model->strides[own] && other > own);
-            stride *= other != axis && is_faster ? (ptrdiff_t)model->shape[other] : 1;
-        }
-        stack->strides[stack->rank] = stride;
-        stack->shape[stack->rank++] = model->shape[own];
-        stack->strides[0] *= (ptrdiff_t)model->shape[own];
+    int order[JAMPA_MAX_AXES];
+    int count = jp_list_flattened((jp_axes){axis, -1, model}, order);
+    *stack = (jampa_array){.rank = 1 + count, .shape = {rows}, .strides = {1}};
+    for (int i = 0; i < count; i++) {
+        int place = order[i] + (axis < 0 || order[i] < axis);
+        stack->shape[place] = model->shape[order[i]];
+        stack->strides[place] = stack->strides[0];
+        stack->strides[0] *= (ptrdiff_t)stack->shape[place];
     }
 }
 

@@ -25,14 +25,14 @@ bool jp_is_finite(const jp_matrix *matrix) {
 typedef struct {
     jp_subset rows, columns;
     size_t *in_row, *in_column;
-    size_t gaps, infinities;
+    size_t gaps, infinities, rows_with_gaps, columns_with_gaps;
     size_t first_gap[2], first_infinity[2];
 } census;
 
 static void count_gaps(const jp_matrix *matrix, census *seen) {
     memset(seen->in_row, 0, matrix->rows * sizeof *seen->in_row);
     memset(seen->in_column, 0, matrix->columns * sizeof *seen->in_column);
-    seen->gaps = seen->infinities = 0;
+    seen->gaps = seen->infinities = seen->rows_with_gaps = seen->columns_with_gaps = 0;
     for (size_t i = 0; i < matrix->slices * seen->rows.count; i++) {
         size_t row = seen->rows.places[i % seen->rows.count];
         size_t start = (i / seen->rows.count * matrix->rows + row) * matrix->columns;
@@ -47,18 +47,10 @@ static void count_gaps(const jp_matrix *matrix, census *seen) {
                 memcpy(is_gap ? seen->first_gap : seen->first_infinity, (size_t[]){row, column},
                        sizeof seen->first_gap);
             }
-            seen->in_row[row] += is_gap;
-            seen->in_column[column] += is_gap;
+            seen->rows_with_gaps += is_gap && seen->in_row[row]++ == 0;
+            seen->columns_with_gaps += is_gap && seen->in_column[column]++ == 0;
         }
     }
-}
-
-static size_t count_with_gaps(jp_subset some, const size_t *gaps) {
-    size_t count = 0;
-    for (size_t i = 0; i < some.count; i++) {
-        count += gaps[some.places[i]] > 0;
-    }
-    return count;
 }
 
 static void drop_rows(jp_job *job, census *seen, size_t least, const char *reason) {
@@ -100,9 +92,8 @@ static void treat_scattered(jp_job *job, const jp_matrix *matrix, const bool *la
         JP_FAULT(job,
                  "%s in %zu of %zu rows and %zu of %zu columns, the first %s; give %s or "
                  "drop-columns",
-                 jp_count(job, seen->gaps, "missing value"),
-                 count_with_gaps(seen->rows, seen->in_row), seen->rows.count,
-                 count_with_gaps(seen->columns, seen->in_column), seen->columns.count,
+                 jp_count(job, seen->gaps, "missing value"), seen->rows_with_gaps, seen->rows.count,
+                 seen->columns_with_gaps, seen->columns.count,
                  place_of(job, seen->first_gap, rows, columns), advice);
     }
     size_t lacking = 0, first = 0;

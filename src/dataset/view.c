@@ -27,8 +27,7 @@ void jp_take_marked(jp_job *job, const bool *is_marked, jp_subset *columns, jp_n
     columns->count = kept;
 }
 
-/* The axes that are neither the samples' nor the slices', with the fastest first. */
-static int list_flattened(jp_axes axes, int *order) {
+int jp_list_flattened(jp_axes axes, int *order) {
     int count = 0;
     for (int axis = axes.model->rank; axis-- > 0;) {
         if (axis == axes.samples || axis == axes.slices) {
@@ -46,7 +45,7 @@ static int list_flattened(jp_axes axes, int *order) {
 
 jp_view jp_view_array(jp_job *job, const jampa_array *array, jp_axes axes) {
     int order[JAMPA_MAX_AXES];
-    int count = list_flattened(axes, order);
+    int count = jp_list_flattened(axes, order);
     jp_view view = {.columns = 1};
     view.rows = axes.samples < 0 ? 1 : array->shape[axes.samples];
     view.slices = axes.slices < 0 ? 1 : array->shape[axes.slices];

@@ -31,6 +31,9 @@ typedef struct {
     const jampa_array *model;
 } jp_axes;
 
+/* Lists those others, with the fastest first, and returns how many they are. */
+int jp_list_flattened(jp_axes axes, int *order);
+
 jp_view jp_view_array(jp_job *job, const jampa_array *array, jp_axes axes);
 
 /* Some of a table's columns, loaded, with any text read as numbers. */

@@ -92,21 +92,19 @@ void jp_release_holdings(holding *holdings) {
     }
 }
 
-static holding **link_to(jp_scope *scope, const void *thing) {
+static holding *unlink_holding(jp_scope *scope, const void *thing) {
     holding **link = &scope->holdings;
     while ((*link)->thing != thing) {
         link = &(*link)->next;
     }
-    return link;
+    holding *found = *link;
+    *link = found->next;
+    found->next = NULL;
+    return found;
 }
 
 void jp_drop(jp_scope *scope, const void *thing) {
-    if (thing) {
-        holding **link = link_to(scope, thing), *found = *link;
-        *link = found->next;
-        found->release(found->thing);
-        free(found);
-    }
+    jp_release_holdings(thing ? unlink_holding(scope, thing) : NULL);
 }
 
 bool jp_could_hold(double bytes) {
@@ -126,12 +124,15 @@ void *jp_take_zeros(jp_scope *scope, size_t count, size_t size) {
     return jp_hold(scope, calloc(checked_size(scope, (double)count * (double)size), 1), free);
 }
 
+/* The block moves to the front of the list, so one that keeps growing is found at once. */
 void *jp_resize(jp_scope *scope, void *block, double bytes) {
     size_t size = checked_size(scope, bytes);
     if (!block) {
         return jp_hold(scope, jp_allocate_large(size), free);
     }
-    holding *link = *link_to(scope, block);
+    holding *link = unlink_holding(scope, block);
+    link->next = scope->holdings;
+    scope->holdings = link;
     if (!(block = realloc(block, size))) {
         jp_run_out(scope);
     }

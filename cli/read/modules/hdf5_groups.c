@@ -3,7 +3,6 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdio.h>
 
 static bool has(hid_t group, const char *name) {
     return H5Lexists(group, name, H5P_DEFAULT) > 0;

@@ -12,8 +12,6 @@ static const char UNWRITTEN[] = "is truncated, or was never written in whole; sa
 static const char UNMAPPED[] =
     "is virtual, and a file or an array that it draws on is missing or does not cover it";
 
-static const char *find_holes(hid_t set, int depth);
-
 static bool has_every_chunk(hid_t set, hid_t space, hid_t properties) {
     hsize_t sizes[H5S_MAX_RANK], chunk[H5S_MAX_RANK], written = 0;
     int rank = H5Sget_simple_extent_dims(space, sizes, NULL);
@@ -51,7 +49,7 @@ static bool has_every_source(hid_t set, hid_t space, hid_t properties, int depth
         hid_t part = H5Pget_virtual_vspace(properties, i), whole = H5Dget_space(source);
         hssize_t mapped = H5Sget_select_npoints(part);
         has_all = source >= 0 && H5Sget_simple_extent_npoints(whole) >= mapped &&
-                  !find_holes(source, depth + 1);
+                  !hdf5_find_holes(source, depth + 1);
         covered += (double)mapped;
         (void)H5Sclose(whole);
         (void)H5Sclose(part);
@@ -71,7 +69,7 @@ static bool shows_holes(hid_t set, hid_t properties) {
            (isnan(fill) || fill == stated);
 }
 
-static const char *find_holes(hid_t set, int depth) {
+const char *hdf5_find_holes(hid_t set, int depth) {
     hid_t properties = H5Dget_create_plist(set), space = H5Dget_space(set);
     H5D_layout_t layout = H5Pget_layout(properties);
     const char *fault = NULL;
@@ -88,8 +86,4 @@ static const char *find_holes(hid_t set, int depth) {
     (void)H5Sclose(space);
     (void)H5Pclose(properties);
     return fault;
-}
-
-const char *hdf5_find_holes(hid_t set) {
-    return find_holes(set, 0);
 }

@@ -28,8 +28,9 @@ void hdf5_read_set(data_file *file, hid_t set, bool loads, jampa_array *array);
 /* The same for a member of a group, always loaded. */
 void hdf5_read_member(data_file *file, hid_t group, const char *name, jampa_array *array);
 
-/* Null if all of the data set was written, or else its fault. */
-const char *hdf5_find_holes(hid_t set);
+/* Null if all of the data set was written, or else its fault. `depth` counts the virtual
+ * data sets that led to it. */
+const char *hdf5_find_holes(hid_t set, int depth);
 
 /* Whether a group is one array: a sparse matrix, or AnnData's categories or nullable values. */
 bool hdf5_is_composite(hid_t group);

@@ -149,7 +149,7 @@ void hdf5_read_set(data_file *file, hid_t set, bool loads, jampa_array *array) {
         array->fault = "is complex, compound or ragged; save it as real numbers or strings";
     }
     if (loads && !array->fault && array_count(array) > 0 &&
-        !(array->fault = hdf5_find_holes(set))) {
+        !(array->fault = hdf5_find_holes(set, 0))) {
         (array->is_text ? read_words : read_numbers)(file, set, type, array);
     }
     (void)H5Tclose(type);

@@ -4,7 +4,6 @@
 #include "mat_check.h"
 
 #include <matio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <utf8proc.h>
 
@@ -15,7 +14,7 @@ static const char DAMAGED[] = "is damaged, or lies beside a MATLAB object; save 
 typedef struct {
     mat_t *mat;
     size_t count;
-    matvar_t **loaded; /* whose memory the arrays use */
+    void **loaded; /* the variables whose memory the arrays use */
 } mat_file;
 
 /* matio tells of some failures only through its log, and has one log for the process. */
@@ -194,7 +193,7 @@ static void open_file(data_file *file) {
 static matvar_t *read_variable(data_file *file, const char *name) {
     mat_file *own = file->handle;
     for (size_t i = 0; i < own->count; i++) {
-        if (strcmp(own->loaded[i]->name, name) == 0) {
+        if (strcmp(((matvar_t *)own->loaded[i])->name, name) == 0) {
             return own->loaded[i];
         }
     }

@@ -34,7 +34,7 @@ typedef struct {
     address uncalculated;
     /* Of the current cell: */
     char type[sizeof "inlineStr"];
-    bool is_date, has_formula, is_phonetic;
+    bool is_date, has_formula;
     text_buffer value;
 } sheet;
 
@@ -69,7 +69,6 @@ static void start_element(void *user, const char *name, const char **attributes)
         JP_PUSH(own->book->file, own->merged, own->merged_count, span);
     }
     own->has_formula |= strcmp(name, "f") == 0;
-    own->is_phonetic |= strcmp(name, "rPh") == 0;
 }
 
 /* A date is stored as days since the end of 1899, and must not pass for a measurement. */
@@ -129,12 +128,11 @@ static void end_cell(sheet *own) {
 
 static void end_element(void *user, const char *name, const char *text) {
     sheet *own = user;
-    if ((strcmp(name, "v") == 0 || strcmp(name, "t") == 0) && !own->is_phonetic) {
+    if (strcmp(name, "v") == 0 || strcmp(name, "t") == 0) {
         text_append(own->book->file, &own->value, text, strlen(text));
     } else if (strcmp(name, "c") == 0) {
         end_cell(own);
     }
-    own->is_phonetic &= strcmp(name, "rPh") != 0;
 }
 
 /* A cell that is merged with those below it holds for all of their rows. */

@@ -16,7 +16,7 @@ typedef struct {
     sheet_entry sheets[MOST_SHEETS];
     size_t sheet_count;
     bool is_date_format[MOST_FORMATS];
-    bool in_cell_styles, is_phonetic;
+    bool in_cell_styles;
     text_buffer string;
 } contents;
 
@@ -55,22 +55,16 @@ static void start_style(void *user, const char *name, const char **attributes) {
     }
 }
 
-static void start_string(void *user, const char *name, const char **attributes) {
-    (void)attributes;
-    ((contents *)user)->is_phonetic |= strcmp(name, "rPh") == 0;
-}
-
 static void end_string(void *user, const char *name, const char *text) {
     contents *all = user;
     workbook *book = &all->book;
-    if (strcmp(name, "t") == 0 && !all->is_phonetic) {
+    if (strcmp(name, "t") == 0) {
         text_append(book->file, &all->string, text, strlen(text));
     } else if (strcmp(name, "si") == 0) {
         const char *string = JP_TEXT(book->file, "%s", all->string.size ? all->string.bytes : "");
         JP_PUSH(book->file, book->strings, book->string_count, string);
         all->string.size = 0;
     }
-    all->is_phonetic &= strcmp(name, "rPh") != 0;
 }
 
 static void start_sheet(void *user, const char *name, const char **attributes) {
@@ -129,7 +123,7 @@ void open_workbook(data_file *file) {
     visit_xml(file, "xl/workbook.xml", (xml_visitor){start_sheet, NULL, all});
     visit_xml(file, "xl/_rels/workbook.xml.rels", (xml_visitor){start_sheet, NULL, all});
     visit_xml(file, "xl/styles.xml", (xml_visitor){start_style, NULL, all});
-    visit_xml(file, "xl/sharedStrings.xml", (xml_visitor){start_string, end_string, all});
+    visit_xml(file, "xl/sharedStrings.xml", (xml_visitor){NULL, end_string, all});
     if (!all->sheet_count) {
         REFUSE(file, "the workbook has no sheets");
     }

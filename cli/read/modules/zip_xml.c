@@ -9,6 +9,7 @@ typedef struct {
     data_file *file;
     xml_visitor visitor;
     text_buffer text;
+    bool is_phonetic;
 } parsing;
 
 void text_append(data_file *file, text_buffer *text, const char *bytes, size_t size) {
@@ -36,12 +37,17 @@ const char *xml_attribute(const char **attributes, const char *name) {
 static void on_start(void *user, const char *name, const char **attributes) {
     parsing *own = user;
     own->text.size = 0;
-    own->visitor.start(own->visitor.user, local_name(name), attributes);
+    own->is_phonetic |= strcmp(name = local_name(name), "rPh") == 0;
+    if (own->visitor.start) {
+        own->visitor.start(own->visitor.user, name, attributes);
+    }
 }
 
 static void on_end(void *user, const char *name) {
     parsing *own = user;
-    if (own->visitor.end) {
+    if (own->is_phonetic) {
+        own->is_phonetic = strcmp(local_name(name), "rPh") != 0;
+    } else if (own->visitor.end) {
         own->visitor.end(own->visitor.user, local_name(name),
                          own->text.size ? own->text.bytes : "");
     }

@@ -12,7 +12,8 @@ typedef struct {
 
 void text_append(data_file *file, text_buffer *text, const char *bytes, size_t size);
 
-/* Names come without their namespace. `end` gets the text since the last tag, and may be null. */
+/* Names come without their namespace. `end` gets the text since the last tag, less any phonetic
+ * guide. Either may be null. */
 typedef struct {
     void (*start)(void *user, const char *name, const char **attributes);
     void (*end)(void *user, const char *name, const char *text);

@@ -48,8 +48,9 @@ static void reserve(text_table *table, size_t more) {
 }
 
 static void mark_line(text_table *table, size_t line) {
-    const line_mark *last = table->mark_count ? &table->marks[table->mark_count - 1] : NULL;
-    if (!last || last->line + (table->rows - last->row) != line) {
+    size_t count = table->mark_count;
+    if (!count ||
+        table->marks[count - 1].line + (table->rows - table->marks[count - 1].row) != line) {
         JP_PUSH(table->file, table->marks, table->mark_count, (line_mark){table->rows, line});
     }
 }
