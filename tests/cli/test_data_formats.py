@@ -149,6 +149,28 @@ def test_a_workbook(jampa):
     assert "row 7 was never calculated" in jampa.refusal("margin", "data.xlsx", "--sheet", 3)
 
 
+def edited_workbook(jampa, old, new):
+    FRAME.to_excel(jampa.folder / "plain.xlsx", index=False)
+    with (
+        zipfile.ZipFile(jampa.folder / "plain.xlsx") as given,
+        zipfile.ZipFile(jampa.folder / "data.xlsx", "w") as edited,
+    ):
+        assert any(old in given.read(name) for name in given.namelist())
+        for name in given.namelist():
+            edited.writestr(name, given.read(name).replace(old, new))
+    return "data.xlsx"
+
+
+def test_a_phonetic_guide_is_no_part_of_a_label(jampa):
+    name = edited_workbook(jampa, b"cat</t>", b'cat</t><rPh sb="0" eb="1"><t>neko</t></rPh>')
+    assert margin(jampa, name, "--classes", "cat,dög") == plain(jampa)
+
+
+def test_a_cell_outside_any_sheet_is_refused(jampa):
+    name = edited_workbook(jampa, b'r="B3"', b'r="B99999999"')
+    assert "workbook is damaged" in jampa.refusal("margin", name)
+
+
 def test_safetensors(jampa):
     halves = (X.astype("f4").view("u4") >> 16).astype("<u2").tobytes()
     header = {

@@ -3,7 +3,6 @@
 #include "../text/number.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
@@ -33,7 +32,7 @@ typedef struct {
     size_t merged_count;
     address uncalculated;
     /* Of the current cell: */
-    char type[sizeof "inlineStr"];
+    char type; /* 'n' for a number, 's' for a shared string, 'b' for a boolean, or another */
     bool is_date, has_formula;
     text_buffer value;
 } sheet;
@@ -55,7 +54,8 @@ static void start_element(void *user, const char *name, const char **attributes)
     if (strcmp(name, "c") == 0) {
         own->at.column++;
         (void)read_address(xml_attribute(attributes, "r"), &own->at);
-        (void)snprintf(own->type, sizeof own->type, "%s", xml_attribute(attributes, "t"));
+        const char *type = xml_attribute(attributes, "t");
+        own->type = (char)(!type[0] ? 'n' : type[1] ? '?' : type[0]);
         size_t style = strtoul(xml_attribute(attributes, "s"), NULL, 10);
         own->is_date = style < own->book->style_count && own->book->is_date[style];
         own->has_formula = false;
@@ -95,7 +95,7 @@ static void append_quoted(data_file *file, text_buffer *text, const char *word) 
 
 static void end_cell(sheet *own) {
     data_file *file = own->book->file;
-    bool is_number = !*own->type || strcmp(own->type, "n") == 0;
+    bool is_number = own->type == 'n';
     if (!own->value.size) {
         own->uncalculated = own->has_formula && is_number ? own->at : own->uncalculated;
         return;
@@ -103,10 +103,10 @@ static void end_cell(sheet *own) {
     const char *word = own->value.bytes;
     char date[32];
     memset(own->value.bytes + own->value.size, 0, NUMBER_PADDING + 1);
-    if (strcmp(own->type, "s") == 0) {
+    if (own->type == 's') {
         size_t index = strtoul(word, NULL, 10);
         word = index < own->book->string_count ? own->book->strings[index] : NULL;
-    } else if (strcmp(own->type, "b") == 0) {
+    } else if (own->type == 'b') {
         word = *word == '1' ? "TRUE" : "FALSE";
     } else if (is_number && own->is_date) {
         word = spell_date(own, date);

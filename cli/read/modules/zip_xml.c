@@ -5,11 +5,22 @@
 
 enum { CHUNK_BYTES = 1 << 16 };
 
+/* What Expat has just met. */
+typedef struct {
+    enum { START, END, TEXT } kind;
+    const char *bytes; /* a tag's name, or the text */
+    size_t size;
+    const char **attributes;
+} event;
+
 typedef struct {
     data_file *file;
     xml_visitor visitor;
+    XML_Parser parser;
     text_buffer text;
     bool is_phonetic;
+    event met;
+    jampa_status status;
 } parsing;
 
 void text_append(data_file *file, text_buffer *text, const char *bytes, size_t size) {
@@ -34,28 +45,41 @@ const char *xml_attribute(const char **attributes, const char *name) {
     return *attributes ? attributes[1] : "";
 }
 
-static void on_start(void *user, const char *name, const char **attributes) {
-    parsing *own = user;
-    own->text.size = 0;
-    own->is_phonetic |= strcmp(name = local_name(name), "rPh") == 0;
-    if (own->visitor.start) {
-        own->visitor.start(own->visitor.user, name, attributes);
+static void take_event(void *argument) {
+    parsing *own = argument;
+    if (own->met.kind == TEXT) {
+        text_append(own->file, &own->text, own->met.bytes, own->met.size);
+        return;
     }
+    const char *name = local_name(own->met.bytes);
+    if (strcmp(name, "rPh") == 0) {
+        own->is_phonetic = own->met.kind == START;
+    } else if (own->met.kind == START && own->visitor.start) {
+        own->visitor.start(own->visitor.user, name, own->met.attributes);
+    } else if (own->met.kind == END && own->visitor.end && !own->is_phonetic) {
+        own->visitor.end(own->visitor.user, name, own->text.size ? own->text.bytes : "");
+    }
+    own->text.size = 0;
+}
+
+/* A failure must not jump over Expat's own frames. */
+static void meet(parsing *own, event met) {
+    own->met = met;
+    if (!own->status && (own->status = jp_attempt(&own->file->scope, take_event, own))) {
+        (void)XML_StopParser(own->parser, XML_FALSE);
+    }
+}
+
+static void on_start(void *user, const char *name, const char **attributes) {
+    meet(user, (event){START, name, 0, attributes});
 }
 
 static void on_end(void *user, const char *name) {
-    parsing *own = user;
-    if (own->is_phonetic) {
-        own->is_phonetic = strcmp(local_name(name), "rPh") != 0;
-    } else if (own->visitor.end) {
-        own->visitor.end(own->visitor.user, local_name(name),
-                         own->text.size ? own->text.bytes : "");
-    }
-    own->text.size = 0;
+    meet(user, (event){END, name});
 }
 
 static void on_text(void *user, const char *text, int size) {
-    text_append(((parsing *)user)->file, &((parsing *)user)->text, text, (size_t)size);
+    meet(user, (event){TEXT, text, (size_t)size});
 }
 
 void refuse_workbook(data_file *file) {
@@ -66,15 +90,14 @@ static void free_parser(void *parser) {
     XML_ParserFree(parser);
 }
 
-/* A handler that fails jumps out of Expat, which keeps all of its state in the parser. */
 void visit_xml(data_file *file, const char *member, xml_visitor visitor) {
     zip_stat_t found;
     if (zip_stat(file->handle, member, ZIP_FL_NOCASE, &found) != 0) {
         return;
     }
     check_unpacked_size(file, found.size);
-    parsing own = {file, visitor, {0}};
-    XML_Parser parser = JP_HOLD(file, XML_ParserCreate(NULL), free_parser);
+    parsing own = {file, visitor, JP_HOLD(file, XML_ParserCreate(NULL), free_parser)};
+    XML_Parser parser = own.parser;
     XML_SetUserData(parser, &own);
     XML_SetElementHandler(parser, on_start, on_end);
     XML_SetCharacterDataHandler(parser, on_text);
@@ -84,6 +107,7 @@ void visit_xml(data_file *file, const char *member, xml_visitor visitor) {
         void *buffer = XML_GetBuffer(parser, CHUNK_BYTES);
         if (!handle || !buffer || (size = zip_fread(handle, buffer, CHUNK_BYTES)) < 0 ||
             total > LARGEST_UNPACKED || !XML_ParseBuffer(parser, (int)size, size == 0)) {
+            jp_pass_on(&file->scope, own.status);
             refuse_workbook(file);
         }
     }
