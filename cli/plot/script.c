@@ -10,11 +10,6 @@
 #include <string.h>
 #include <strings.h>
 
-enum {
-    FEW_POINTS = 12,    /* up to here a line marks its points */
-    MAX_TICK_NAMES = 40 /* more would overlap */
-};
-
 const char *terminal_for(const char *path) {
     static const char *const terminals[][2] = {
         {"png", "pngcairo size 1500,1000 font 'Sans,12' fontscale 2 linewidth 2.5 pointscale 2.2 "
@@ -58,12 +53,12 @@ static size_t write_string(const script *to, const char *text, bool is_format) {
 static void write_categories(const script *to, const jampa_axis *axis, const char *name,
                              double rim) {
     enum { CHARACTERS_ACROSS = 50 };
-    size_t stride = (axis->category_count + MAX_TICK_NAMES - 1) / MAX_TICK_NAMES, longest = 0;
+    size_t longest = 0;
     double first = -rim, last = (double)axis->category_count - 1 + rim;
     (void)fprintf(to->stream, "set %srange [%g:%.1f]\nset %stics noenhanced (", name,
                   axis->reversed ? last : first, axis->reversed ? first : last, name);
-    for (size_t i = 0; i < axis->category_count; i += stride) {
-        (void)fputs(i ? ", " : "", to->stream);
+    for (size_t i = axis->first_named; i < axis->category_count; i += axis->stride) {
+        (void)fputs(i > axis->first_named ? ", " : "", to->stream);
         size_t characters = write_string(to, axis->categories[i], true);
         longest = characters > longest ? characters : longest;
         (void)fprintf(to->stream, " %zu", i);
@@ -183,9 +178,7 @@ static const char *drawing_style(const jampa_series *line) {
     case JAMPA_STYLE_INTERVALS:
         return "1:2:2:3 with yerrorbars pt -1";
     case JAMPA_STYLE_LINE:
-        return line->count <= (line->bare ? 1 : FEW_POINTS)
-                   ? "1:2 with linespoints lw 2 pt %d ps 0.7"
-                   : "1:2 with lines lw 2";
+        return line->bare ? "1:2 with lines lw 2" : "1:2 with linespoints lw 2 pt %d ps 0.7";
     default: /* keeps an overlay in view, and in the legend */
         return "1:2 every ::0::0 with lines lw 1.5";
     }
@@ -256,7 +249,8 @@ static void write_frame(const script *to, const jampa_figure *figure, const char
     }
     if (figure->series->style == JAMPA_STYLE_TILES) {
         (void)fputs("unset grid\nset palette defined (0 '#440154', 1 '#3b528b', 2 '#21918c', "
-                    "3 '#5ec962', 4 '#fde725')\n",
+                    "3 '#5ec962', 4 '#fde725')\n"
+                    "set rmargin at screen 0.76\n" /* or long ticks push the bar's label off */,
                     to->stream);
         write_axis(to, figure, &figure->z, "cb");
     }

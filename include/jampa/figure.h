@@ -10,7 +10,7 @@ extern "C" {
 #endif
 
 typedef enum jampa_style {
-    JAMPA_STYLE_LINE, /* marks its points too while they are few */
+    JAMPA_STYLE_LINE, /* marks its points too, unless it is bare */
     JAMPA_STYLE_POINTS,
     JAMPA_STYLE_STEPS, /* flat from each point to the next, and from the last to the edge */
     JAMPA_STYLE_BARS,
@@ -36,7 +36,7 @@ typedef struct jampa_series {
     jampa_style style;
     int colour; /* from 0, or JAMPA_BLACK; it also picks the points' shape */
     int dash;   /* 0 is solid */
-    bool bare;  /* a line that never marks its points, as a theory beside measurements */
+    bool bare;  /* a line with too many points to mark, or a theory beside measurements */
     size_t count;
     jampa_point *points;
 } jampa_series;
@@ -49,6 +49,7 @@ typedef struct jampa_axis {
     double least, most; /* of the points that it can show */
     size_t category_count;
     const char **categories; /* the names of the places 0, 1, … */
+    size_t first_named, stride; /* which of those there is room to write */
 } jampa_axis;
 
 typedef struct jampa_figure {

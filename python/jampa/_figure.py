@@ -21,9 +21,7 @@ Figure: TypeAlias = SimpleNamespace
 _PLAIN: dict[str, Any] = {"parse_math": False, "usetex": False}
 _DASHES = ["-", "--", ":", "-."]
 _MARKERS = "os^Dvo<>"
-_MOST_TICKS = 40
 _MOST_IN_LEGEND = 24
-_MOST_MARKED_POINTS = 25
 _TITLE_WIDTH = 60
 _KEPT = "\N{ZERO WIDTH SPACE}"  # before a name, since the legend drops those that start with _
 
@@ -40,6 +38,7 @@ def _read_axis(axis: Any) -> Figure:
         reversed=axis.reversed,
         limits=(getattr(axis, "from"), axis.to),
         categories=[_words(axis.categories[i]) for i in range(axis.category_count)],
+        named=slice(axis.first_named, None, axis.stride),
     )
 
 
@@ -72,11 +71,9 @@ def _set_axis(ax: Any, name: str, axis: Figure) -> None:
     if axis.log:
         ax.set(**{f"{name}scale": "log"})
     if names := axis.categories:
-        stride = 1 + len(names) // _MOST_TICKS
-        shown = slice((len(names) - 1) % stride, None, stride)
-        is_crowded = name == "x" and len(names[shown]) * max(map(len, names)) > 60
+        is_crowded = name == "x" and len(names[axis.named]) * max(map(len, names)) > 60
         slant = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"} if is_crowded else {}
-        own.set_ticks(range(len(names))[shown], names[shown], **_PLAIN, **slant)
+        own.set_ticks(range(len(names))[axis.named], names[axis.named], **_PLAIN, **slant)
         ax.set(**{f"{name}lim": (-0.5, len(names) - 0.5)})
     elif axis.limits[0] != axis.limits[1]:
         ax.set(**{f"{name}lim": axis.limits})
@@ -91,7 +88,7 @@ def _draw_curve(ax: Any, figure: Figure, series: Figure, style: dict[str, Any]) 
         edge = figure.x.limits[1] or (x[-1] / 3 if figure.x.reversed else x[-1] + 1)
         x, y = np.append(x, edge), np.append(y, y[-1])
         usual["drawstyle"] = "steps-post"
-    elif is_points or len(x) <= (1 if series.bare else _MOST_MARKED_POINTS):
+    elif is_points or not series.bare:
         usual["marker"] = _MARKERS[max(series.colour, 0) % len(_MARKERS)]
         usual["fillstyle"] = "none" if series.colour > 0 and series.colour % 2 else "full"
     if np.isfinite(series.z).any():
@@ -111,7 +108,7 @@ def _draw_series(ax: Any, figure: Figure, series: Figure, style: dict[str, Any])
         return ax.vlines(x, y, z, color=colour)
     if series.style == lib.JAMPA_STYLE_ANNOTATION:
         for place in zip(x, y, strict=True):
-            ax.text(*place, series.name, color=colour, ha="center", **_PLAIN)
+            ax.text(*place, series.name, color=colour, ha="center", va="center", **_PLAIN)
         return None
     if series.style in (lib.JAMPA_STYLE_HORIZONTAL, lib.JAMPA_STYLE_VERTICAL):
         rule, places = (
@@ -123,13 +120,15 @@ def _draw_series(ax: Any, figure: Figure, series: Figure, style: dict[str, Any])
 
 
 def _draw_tiles(ax: Any, figure: Figure, style: dict[str, Any]) -> None:
-    tiles = figure.series[0]
+    tiles, *marks = figure.series
     grid = np.full((len(figure.y.categories), len(figure.x.categories)), np.nan)
     grid[tiles.y.astype(int), tiles.x.astype(int)] = tiles.z
     low, high = figure.z.limits
     usual = {"aspect": "auto"} | ({"vmin": low, "vmax": high} if low != high else {})
     bar = ax.figure.colorbar(ax.imshow(grid, **usual | style), ax=ax)
     bar.ax.yaxis.label.set(**_label(figure.z))
+    for series in marks:
+        _draw_series(ax, figure, series, {"color": "black"})
 
 
 def _next_colour(ax: Any) -> Any:

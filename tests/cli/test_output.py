@@ -7,7 +7,9 @@ import stat
 from decimal import Decimal
 from xml.etree import ElementTree
 
+import numpy as np
 import pytest
+from matplotlib.image import imread
 
 RATES = ("psat", "--margin", "-1.5,0,0.5", "--alpha", "0.5,2.01,40,1e6", "--steps", 0)
 ONE = ("threshold", "--margin", 0.5)
@@ -137,6 +139,24 @@ def test_plot_names_its_curves(jampa):
 def test_plot_of_one_point_or_level(jampa, options):
     jampa.text(*ONE, *options.split(), "--plot", "a.svg")
     assert ElementTree.parse(jampa.folder / "a.svg").getroot().tag.endswith("svg")
+
+
+def save_classes(jampa, count):
+    labels = np.arange(4 * count) % count
+    points = np.random.default_rng(0).normal(size=(4 * count, count)) + 9 * np.eye(count)[labels]
+    np.savez(jampa.folder / "data.npz", X=points, y=labels)
+
+
+def test_a_crowded_axis_names_the_whole_set(jampa):
+    save_classes(jampa, 41)
+    jampa.text("capacity", "data.npz", "--method=mean-field", "--samples=4", "--plot=a.svg")
+    assert "(all)" in "".join(ElementTree.parse(jampa.folder / "a.svg").getroot().itertext())
+
+
+def test_the_colour_bar_and_its_label_are_on_the_page(jampa):
+    save_classes(jampa, 3)
+    jampa.text("structure", "data.npz", "--pairs", "--shuffles=19", "--plot=a.png")
+    assert (imread(jampa.folder / "a.png")[:, -10:] == 1).all()
 
 
 def test_plot_refusals(jampa):

@@ -119,6 +119,20 @@ def test_users_text_stays_text(count):
             assert f">{name}<" in picture.getvalue()
 
 
+def test_heat_map_marks_the_structured_pairs():
+    labels = np.where(Y == 2, 2, np.arange(24) // 12)  # the data do not tell 0 from 1
+    result = jampa.structure(X + 4 * np.eye(12)[Y] * (Y == 2)[:, None], labels, pairs=True)
+    marks = {text.get_position() for text in result.plot().texts if text.get_text() == "*"}
+    assert marks == {(0, 2), (2, 0), (1, 2), (2, 1)}
+
+
+@pytest.mark.parametrize(("count", "is_marked"), [(12, True), (13, False)])
+def test_a_line_marks_its_points_while_they_are_few(count, is_marked):
+    result = jampa.threshold(np.linspace(0, 1, count))
+    for _ in range(2):
+        assert (result.plot().lines[0].get_marker() != "None") == is_marked
+
+
 def test_results_share_axes_under_their_own_labels_and_colours():
     margins = np.linspace(0, 1, 30)
     ax = jampa.threshold(margins).plot(label="plain", c="red", lw=3)

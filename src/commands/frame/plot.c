@@ -6,7 +6,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_CURVES = 64, DASHES = 4 };
+enum { MOST_CURVES = 64, DASHES = 4, MOST_MARKED_POINTS = 12, MOST_NAMED_PLACES = 40 };
 
 /* An array from Python may repeat its values, as those of a mesh do. */
 static size_t distinct_values(jp_run *run, const jampa_argument *argument) {
@@ -136,6 +136,10 @@ static void measure(const jampa_figure *figure, jampa_axis *axis) {
     axis->log &= most >= least_ratio * least_positive;
     axis->least = axis->log ? least_positive : least;
     axis->most = most;
+    /* The last place is always named, since it may stand for the whole set. */
+    size_t last = axis->category_count ? axis->category_count - 1 : 0;
+    axis->stride = 1 + last / MOST_NAMED_PLACES;
+    axis->first_named = last % axis->stride;
 }
 
 static bool finish(jampa_figure *figure) {
@@ -147,6 +151,7 @@ static bool finish(jampa_figure *figure) {
         }
         anything |= shows;
         each->name = shows ? each->name : ""; /* so that the legend leaves it out */
+        each->bare = each->count > (each->bare ? 1 : MOST_MARKED_POINTS);
     }
     measure(figure, &figure->x);
     measure(figure, &figure->y);
