@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from jampa._arguments import Function, Option, pointer
-from jampa._call import check, run_request
+from jampa._call import check, run_request, text_of
 from jampa._dataset import Inputs
 from jampa._native import ffi, lib
 from jampa._program import write_folder
@@ -37,14 +37,8 @@ class Command:
 
     def run(self, values: tuple[Any, ...], *data: Any) -> Any:
         """`values` has one for each option, and `data` is X and y."""
-        if self.folder is None:
-            return self._run(values, data)
-        named = {option.name: value for option, value in zip(self.options, values, strict=True)}
-        named[self.options[self.folder].name] = os.fspath(values[self.folder])
-        with write_folder(self.declared, named):
-            return self._run(tuple(named.values()), data)
-
-    def _run(self, values: tuple[Any, ...], data: tuple[Any, ...]) -> Result:
+        if (at := self.folder) is not None:
+            values = (*values[:at], os.fspath(values[at]), *values[at + 1 :])
         request, defaults = ffi.new(_REQUEST, self.blank), self.defaults
         alive: list[Any] = []
         shapes = {}
@@ -66,6 +60,9 @@ class Command:
                 raise each.error
         if status:
             check(status, call)
+        if at is not None:
+            named = {option.name: value for option, value in zip(self.options, values, strict=True)}
+            write_folder(self.declared, named, text_of(call.message))
         return self.classes[report.layout](report, shape, inputs.described() if inputs else {})
 
     def _data_options(self, values: tuple[Any, ...]) -> dict[str, Any]:

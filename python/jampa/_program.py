@@ -1,8 +1,6 @@
 """The command line's program, which Python needs only to fill a folder with files."""
 
-import contextlib
 import os
-from collections.abc import Iterator
 from typing import Any
 
 import jampa
@@ -15,20 +13,14 @@ def program() -> str:
     return next(filter(os.path.isfile, paths))
 
 
-@contextlib.contextmanager
-def write_folder(command: Any, options: dict[str, Any]) -> Iterator[None]:
-    """The program writes the files, with gnuplot, while the block finds the result."""
+def write_folder(command: Any, options: dict[str, Any], warning: str) -> None:
+    """The program writes the files, with gnuplot. `warning` has been given already."""
     import subprocess
 
     words = [program(), text_of(command.name), "--quiet"]
     words += [f"--{name}={value}" for name, value in options.items() if value and value is not True]
-    with subprocess.Popen(words, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as child:
-        try:
-            yield
-        except BaseException:
-            child.terminate()
-            raise
-        message = child.communicate()[1].decode(errors="replace").strip().removeprefix("jampa: ")
-    # The block has warned of a missed tolerance already.
-    if child.returncode and "tolerance" not in message:
-        raise (ValueError if child.returncode == 2 else RuntimeError)(in_keywords(message))
+    child = subprocess.run(words, capture_output=True, check=False)
+    message = child.stderr.decode(errors="replace").strip().removeprefix("jampa: ")
+    if child.returncode and not (warning and message == warning):
+        failure = ValueError if child.returncode == 2 else RuntimeError
+        raise failure(in_keywords(message) or "the program was stopped")

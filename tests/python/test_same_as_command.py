@@ -127,6 +127,12 @@ def test_paper(command):
     assert (below, above) == ("first-order", "second-order")
 
 
+def test_paper_tells_of_files_that_it_could_not_write(tmp_path):
+    (tmp_path / "low tolerance").touch()
+    with pytest.raises(ValueError, match="low tolerance"):
+        jampa.paper(tmp_path / "low tolerance", tolerance=1e-3)
+
+
 @settings(max_examples=25, deadline=None, derandomize=True, suppress_health_check=list(HealthCheck))
 @given(
     margins=st.lists(st.floats(-6, 10), min_size=1, max_size=3),
