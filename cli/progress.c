@@ -20,7 +20,8 @@ bool progress_show(const jampa_request *request, const char *line) {
     return true;
 }
 
-void progress_note(const char *line) {
+void progress_note(const jampa_request *request, const char *line) {
+    (void)request;
     static const char opening[] = "jampa: note: ";
     char *shown = legible(line, true);
     if (shown && strlen(held_notes) + sizeof opening + strlen(shown) >= sizeof held_notes) {

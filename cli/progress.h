@@ -11,7 +11,7 @@ bool progress_show(const jampa_request *request, const char *line);
 void progress_clear(void);
 
 /* A note waits for the first rows or for a second, so that a refusal stays one line. */
-void progress_note(const char *line);
+void progress_note(const jampa_request *request, const char *line);
 void progress_release_notes(bool shows);
 
 #endif

@@ -253,7 +253,7 @@ struct jampa_request {
      * and they are then dropped unless a figure needs them. */
     jampa_status (*take_rows)(const jampa_request *request, const jampa_sheet *sheet, size_t first,
                               bool more_to_come);
-    void (*take_note)(const char *line);
+    void (*take_note)(const jampa_request *request, const char *line); /* unless it is quiet */
     /* Called some ten times a second; false cancels the run. The line is a progress bar once the
      * run has passed a second, unless it is quiet, and is otherwise empty. */
     bool (*take_progress)(const jampa_request *request, const char *line);

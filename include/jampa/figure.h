@@ -48,7 +48,7 @@ typedef struct jampa_axis {
     double from, to;    /* equal: fitted to the points */
     double least, most; /* of the points that it can show */
     size_t category_count;
-    const char **categories; /* the names of the places 0, 1, … */
+    const char **categories;    /* the names of the places 0, 1, … */
     size_t first_named, stride; /* which of those there is room to write */
 } jampa_axis;
 

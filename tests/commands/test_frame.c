@@ -93,6 +93,18 @@ static jampa_status count_rows(const jampa_request *request, const jampa_sheet *
     return JAMPA_OK;
 }
 
+static void count_note(const jampa_request *request, const char *line) {
+    *(size_t *)request->user += strstr(line, "two rows") != NULL;
+}
+
+static void each_note_is_taken_once_with_its_request(void **state) {
+    (void)state;
+    size_t taken = 0;
+    jampa_report_free(
+        report_of((jampa_request){.arguments = {{"1"}}, .take_note = count_note, .user = &taken}));
+    assert_int_equal(taken, 2);
+}
+
 static void taken_rows_are_kept_only_for_a_figure(void **state) {
     (void)state;
     for (int draws = 0; draws < 2; draws++) {
@@ -174,6 +186,7 @@ int main(void) {
         cmocka_unit_test(lists_combine_and_arrays_pair),
         cmocka_unit_test(a_note_is_said_once_even_if_another_contains_it),
         cmocka_unit_test(an_option_may_be_a_function),
+        cmocka_unit_test(each_note_is_taken_once_with_its_request),
         cmocka_unit_test(taken_rows_are_kept_only_for_a_figure),
         cmocka_unit_test(figures_follow_from_the_rows),
         cmocka_unit_test(sampled_values_show_two_digits_of_their_error),

@@ -66,7 +66,7 @@ void jp_note(jp_run *run, const char *line) {
     }
     append_line(run, &run->report.notes, line);
     if (run->request->take_note && !jp_arg_given(run, "quiet")) {
-        run->request->take_note(line);
+        run->request->take_note(run->request, line);
     }
 }
 
