@@ -11,7 +11,6 @@
 /* Data sets stay open between the two passes up to this many values, and are otherwise read again.
  */
 static const size_t MOST_HELD = (size_t)1 << 26U;
-static const double SIGNIFICANT = 0.05;
 
 typedef struct {
     jp_run *run;
@@ -227,7 +226,7 @@ static void explain(const analysis *job, const jampa_capacity_options *options,
         jampa_units_describe(&report->units, text);
         jp_note(run, text);
     }
-    if (options->shuffles && report->units.few_blocks && report->set.p > SIGNIFICANT) {
+    if (options->shuffles && report->units.few_blocks && report->set.p > JP_SIGNIFICANT_P) {
         jp_note(run, "the blocks are too few to decide, so a high p does not show that the labels "
                      "mean nothing; if each row is a trial of its own, give --independent-rows");
     }

@@ -7,8 +7,7 @@ static const jampa_layout grids = {
     .name = "Cavity",
     .listing = true,
     .columns = COLUMNS(
-        {"model", "as given to --model or --mix", .holds = JAMPA_HOLDS_WORDS, .constant = true},
-        {"field", "the external field", "field B", .constant = true},
+        {MODEL_COLUMN_FIELDS, .constant = true}, {FIELD_COLUMN_FIELDS, .constant = true},
         {"temperature", "0 for the ground state", "temperature T", .constant = true},
         {"q", "the overlap", "overlap q"},
         {"h", "the cavity field, with the external one", "cavity field h"},

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-static const double significant_p = 0.05;
+static const char significance[] = "p = " TEXT_OF(JP_SIGNIFICANT_P);
 
 /* Two classes: each null's whole curve. The axis is logarithmic twice over, so that the shuffles'
  * 0.02 and a theory's 1e-200 are both in view. */
@@ -24,16 +24,16 @@ static void plot_curves(jampa_figure *plot, const jampa_structure_result *result
         }
     }
     jampa_series *observed = jp_companion(plot, "observed", JAMPA_STYLE_VERTICAL, NULL, 0);
-    jampa_series *line = jp_companion(plot, "p = 0.05", JAMPA_STYLE_HORIZONTAL, NULL, 2);
-    jp_add_point(observed, result->margin, -log10(significant_p), NAN);
-    jp_add_point(line, result->margin, -log10(significant_p), NAN);
+    jampa_series *line = jp_companion(plot, significance, JAMPA_STYLE_HORIZONTAL, NULL, 2);
+    jp_add_point(observed, result->margin, -log10(JP_SIGNIFICANT_P), NAN);
+    jp_add_point(line, result->margin, -log10(JP_SIGNIFICANT_P), NAN);
 }
 
 /* Where a curve falls to that p, or else its end. */
 static double significant_margin(const jampa_structure_curve *curve) {
     for (size_t i = 1; i < curve->count; i++) {
-        double before = curve->log10_p[i - 1] - log10(significant_p);
-        double after = curve->log10_p[i] - log10(significant_p);
+        double before = curve->log10_p[i - 1] - log10(JP_SIGNIFICANT_P);
+        double after = curve->log10_p[i] - log10(JP_SIGNIFICANT_P);
         if (before > 0 && after <= 0) {
             return curve->margin[i - 1] +
                    (curve->margin[i] - curve->margin[i - 1]) * before / (before - after);
@@ -80,8 +80,8 @@ static void plot_evidence(jampa_figure *plot, const jampa_dataset *data, size_t 
             }
         }
     }
-    jp_add_point(jp_companion(plot, "p = 0.05", JAMPA_STYLE_HORIZONTAL, NULL, 2), 0,
-                 -log10(significant_p), NAN);
+    jp_add_point(jp_companion(plot, significance, JAMPA_STYLE_HORIZONTAL, NULL, 2), 0,
+                 -log10(JP_SIGNIFICANT_P), NAN);
 }
 
 void jp_plot_nulls(jampa_figure *plot, const jp_findings *found) {

@@ -7,9 +7,9 @@
 
 static const jampa_column columns[] = {
     GLASS_COLUMNS,
-    {"activation", "as given", .holds = JAMPA_HOLDS_WORDS},
-    {"allow", "as given", .holds = JAMPA_HOLDS_WORDS},
-    {"margin", "the margin σ", "margin σ"},
+    GIVEN_COLUMN("activation"),
+    GIVEN_COLUMN("allow"),
+    MARGIN_COLUMN,
     {"kind", "at, dynamical, static or gardner", .holds = JAMPA_HOLDS_WORDS},
     {"temperature", "for a spin glass", "temperature T"},
     {"alpha", "for constraints, their number per variable", "constraints per variable α"},

@@ -1,4 +1,5 @@
 /* A command that is given only a model asks of its typed call what *_defaults() would. */
+#include "numerics/defaults.h"
 #include "testing.h"
 
 #include <jampa/jampa.h>
@@ -79,17 +80,12 @@ static void every_default_is_that_of_the_typed_call(void **state) {
     assert_int_equal(declared, listed);
 }
 
-static union {
-    jampa_threshold_options threshold;
-    jampa_ground_state_options ground_state;
-    jampa_free_energy_options free_energy;
-    jampa_transitions_options transitions;
-    jampa_simulate_options simulate;
-} asked;
+static unsigned char asked[1024]; /* the options of the last call */
 
 static jampa_status keep_options(const jampa_batch *batch, jampa_call *call) {
     (void)call;
-    memcpy(&asked, batch->options, batch->options_size);
+    assert_true(batch->options_size <= sizeof asked);
+    memcpy(asked, batch->options, batch->options_size);
     return JAMPA_CANCELLED;
 }
 
@@ -104,43 +100,83 @@ static void ask(const char *name, const char *const *words) {
     jampa_report_free(report);
 }
 
-/* Those that depend on other options, or that no option states as a number. */
-static void settled_defaults_are_those_of_the_typed_call(void **state) {
+/* A command names each field that it fills, and so would pass 0 for the default of a new one. This
+ * holds it to every byte that *_defaults() sets, once the model is filled in. */
+static void check_asked(const void *usual, size_t size) {
+    for (size_t i = 0; i < size; i++) {
+        unsigned char byte = ((const unsigned char *)usual)[i];
+        if (byte != 0 && byte != asked[i]) {
+            fail_msg("the default at byte %zu is lost", i);
+        }
+    }
+}
+
+/* Padding holds anything, so this takes a compiler that can clear it. */
+#if __has_builtin(__builtin_clear_padding)
+#define CHECK_ASKED(usual) (__builtin_clear_padding(&(usual)), check_asked(&(usual), sizeof(usual)))
+#else
+#define CHECK_ASKED(usual) ((void)(usual), check_asked(NULL, 0), skip())
+#endif
+
+static void defaults_of_constraints_reach_the_typed_call(void **state) {
     (void)state;
+    jampa_threshold_options threshold = jampa_threshold_defaults();
     ask("threshold", (const char *[]){"margin", "0", NULL});
-    assert_int_equal(asked.threshold.constraint.spins, jampa_threshold_defaults().constraint.spins);
-    ask("ground-state", (const char *[]){"mix", "3", NULL});
-    assert_int_equal(asked.ground_state.spins, jampa_ground_state_defaults().spins);
-    assert_int_equal(asked.ground_state.spins, jampa_algorithmic_defaults().spins);
-    ask("free-energy", (const char *[]){"mix", "3", "temperature", "1", NULL});
-    assert_int_equal(asked.free_energy.spins, jampa_free_energy_defaults().spins);
-    ask("transitions", (const char *[]){"mix", "3", NULL});
-    assert_int_equal(asked.transitions.spins, jampa_transitions_defaults().spins);
-    assert_int_equal(asked.transitions.kinds, jampa_transitions_defaults().kinds);
-    ask("simulate", (const char *[]){"margin", "0", "size", "3", "alpha", "1", NULL});
-    assert_int_equal(asked.simulate.constraints, jampa_simulate_defaults().constraints);
-    assert_int_equal(asked.simulate.samples, jampa_simulate_defaults().samples);
-    assert_int_equal(asked.simulate.seed, jampa_simulate_defaults().seed);
+    CHECK_ASKED(threshold);
+    jampa_gaps_options gaps = jampa_gaps_defaults();
+    ask("gaps", (const char *[]){"margin", "0", NULL});
+    CHECK_ASKED(gaps);
+
+    const char *const loaded[] = {"margin", "0", "alpha", "1", NULL};
+    const char *const sized[] = {"margin", "0", "alpha", "1", "size", "3", NULL};
+    jampa_critical_margin_options inverse = jampa_critical_margin_defaults();
+    jampa_psat_options psat = jampa_psat_defaults();
+    jampa_loss_options loss = jampa_loss_defaults();
+    jampa_entropy_options entropy = jampa_entropy_defaults();
+    jampa_finite_psat_options finite = jampa_finite_psat_defaults();
+    jampa_simulate_options simulate = jampa_simulate_defaults();
+    inverse.alpha = psat.alpha = loss.alpha = entropy.alpha = finite.alpha = simulate.alpha = 1;
+    ask("threshold", (const char *[]){"alpha", "1", NULL});
+    CHECK_ASKED(inverse);
+    ask("psat", loaded);
+    CHECK_ASKED(psat);
+    ask("loss", loaded);
+    CHECK_ASKED(loss);
+    ask("entropy", loaded);
+    CHECK_ASKED(entropy);
+    ask("psat", sized);
+    CHECK_ASKED(finite);
+    ask("simulate", sized);
+    CHECK_ASKED(simulate);
 }
 
-static const char *help_of_spins(const char *name) {
-    return jampa_option_at(command_named(name), place_of(command_named(name), "spins"))->help;
-}
-
-/* These two helps name their default in words, which no macro can quote. */
-static void the_help_names_the_default_spins(void **state) {
+static void defaults_of_glasses_reach_the_typed_call(void **state) {
     (void)state;
-    const char *help = help_of_spins("ground-state");
-    assert_ptr_equal(strstr(help, jampa_spins_name(jampa_ground_state_defaults().spins)),
-                     help + strlen("by default "));
-    assert_non_null(strstr(help_of_spins("threshold"), "a unit vector, by default"));
-    assert_int_equal(jampa_threshold_defaults().constraint.spins, JAMPA_SPINS_SPHERICAL);
+    jampa_ground_state_options ground_state = jampa_ground_state_defaults();
+    ask("ground-state", (const char *[]){"mix", "3", NULL});
+    CHECK_ASKED(ground_state);
+    jampa_free_energy_options free_energy = jampa_free_energy_defaults();
+    free_energy.temperature = 1;
+    ask("free-energy", (const char *[]){"mix", "3", "temperature", "1", NULL});
+    CHECK_ASKED(free_energy);
+    jampa_transitions_options transitions = jampa_transitions_defaults();
+    ask("transitions", (const char *[]){"mix", "3", NULL});
+    CHECK_ASKED(transitions);
+}
+
+static void the_word_for_the_default_spins_is_right(void **state) {
+    (void)state;
+    assert_string_equal(JP_DEFAULT_SPINS_WORD, jampa_spins_name(JP_DEFAULT_SPINS));
+    assert_int_equal(jampa_ground_state_defaults().spins, JP_DEFAULT_SPINS);
+    assert_int_equal(jampa_algorithmic_defaults().spins, JP_DEFAULT_SPINS);
+    assert_int_equal(jampa_threshold_defaults().constraint.spins, JP_DEFAULT_SPINS);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_default_is_that_of_the_typed_call),
-        cmocka_unit_test(settled_defaults_are_those_of_the_typed_call),
-        cmocka_unit_test(the_help_names_the_default_spins)};
+        cmocka_unit_test(defaults_of_constraints_reach_the_typed_call),
+        cmocka_unit_test(defaults_of_glasses_reach_the_typed_call),
+        cmocka_unit_test(the_word_for_the_default_spins_is_right)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

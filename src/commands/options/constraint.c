@@ -30,7 +30,7 @@ const jampa_option jp_constraint_mix_option = {
     MIX_FIELDS, .help = "random polynomial constraints, whose terms of degree P have variance C"};
 
 const jampa_option jp_constraint_spins_option = {
-    SPINS_FIELDS, .help = "the variables: a unit vector, by default, or ±1"};
+    SPINS_FIELDS, .help = "the variables: a unit vector, or ±1; by default " JP_DEFAULT_SPINS_WORD};
 
 const jampa_option jp_spectrum_option = {
     .name = "spectrum",

@@ -14,14 +14,13 @@ extern const jampa_option jp_constraint_margin_option, jp_allow_option, jp_activ
 /* For the commands that need it and give it no further meaning. */
 extern const jampa_option jp_required_alpha_option;
 
+#define GIVEN_COLUMN(key)                                                                          \
+    { key, "as given", .holds = JAMPA_HOLDS_WORDS }
+
 /* Each but the margin is left out unless its option is given. */
 #define CONSTRAINT_COLUMNS                                                                         \
-    {"activation", "as given", .holds = JAMPA_HOLDS_WORDS},                                        \
-        {"mix", "as given", .holds = JAMPA_HOLDS_WORDS},                                           \
-        {"allow", "as given", .holds = JAMPA_HOLDS_WORDS},                                         \
-        {"spins", "spherical or ising", .holds = JAMPA_HOLDS_WORDS}, {                             \
-        "margin", "the margin σ", "margin σ"                                                      \
-    }
+    GIVEN_COLUMN("activation"), GIVEN_COLUMN("mix"), GIVEN_COLUMN("allow"), SPINS_COLUMN,          \
+        MARGIN_COLUMN
 
 /* Call it before the rows begin. With neither --margin nor --allow, the margin is 0 if there is an
  * activation or a mixture, and otherwise is missing. It sets the run's subject too. */

@@ -23,7 +23,9 @@ const jampa_option jp_arity_option = {.name = "arity",
                                       .help = "another way to give the K of max-xor or max-sat"};
 
 const jampa_option jp_spins_option = {
-    SPINS_FIELDS, .help = "by default spherical for a mixture, and ising for a named model"};
+    SPINS_FIELDS,
+    .help =
+        "by default ising for a named model and in cavity, and otherwise " JP_DEFAULT_SPINS_WORD};
 
 const jampa_option jp_coefficient_option = {.name = "coefficient",
                                             .kind = JAMPA_OPTION_NUMBERS,
@@ -111,8 +113,7 @@ jampa_status jp_read_mixtures(jp_run *run) {
     status = status ? status : jp_arg_conflict(run, "model", "coefficient");
     status = status ? status : move_arities(run);
     if (status == JAMPA_OK && !jp_arg_given(run, "spins")) {
-        status = jp_arg_supply(run, "spins",
-                               jampa_spins_name(named ? JAMPA_SPINS_ISING : JP_DEFAULT_SPINS));
+        status = jp_arg_supply(run, "spins", named ? "ising" : JP_DEFAULT_SPINS_WORD);
     }
     size_t count = 0;
     (void)mixture_place(run, &count);

@@ -18,10 +18,13 @@ extern const jampa_option jp_mix_option, jp_model_option, jp_spins_option, jp_ar
     &jp_mix_option, &jp_model_option, &jp_spins_option, &jp_arity_option, &jp_coefficient_option,  \
         &jp_field_option
 
+#define SPINS_COLUMN                                                                               \
+    { "spins", "spherical or ising", .holds = JAMPA_HOLDS_WORDS }
+#define MODEL_COLUMN_FIELDS "model", "as given to --model or --mix", .holds = JAMPA_HOLDS_WORDS
+#define FIELD_COLUMN_FIELDS "field", "the external field", "field B"
 #define GLASS_COLUMNS                                                                              \
-    {"spins", "spherical or ising", .holds = JAMPA_HOLDS_WORDS},                                   \
-        {"model", "as given to --model or --mix", .holds = JAMPA_HOLDS_WORDS}, {                   \
-        "field", "the external field", "field B"                                                   \
+    SPINS_COLUMN, {MODEL_COLUMN_FIELDS}, {                                                         \
+        FIELD_COLUMN_FIELDS                                                                        \
     }
 
 /* Reads the mixtures of all the rows, and settles --spins. Call it before the rows begin. */

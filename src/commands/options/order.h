@@ -7,16 +7,20 @@
 
 extern const jampa_option jp_order_option, jp_pieces_option, jp_overlaps_option;
 
+#define Q_FIELDS "q", "the overlap at which this step starts", "overlap q"
+#define ONE_MINUS_Q_FIELDS                                                                         \
+    "one_minus_q", "1 − q, which keeps its digits where q rounds to 1", "1 − q"
+#define Q_ERROR_FIELDS "q_error", "of q and one_minus_q"
+
 #define ORDER_LAYOUT .name = "OrderParameter", .option = "order-parameter", .listing = true
 
 #define ORDER_COLUMNS                                                                              \
     {"gamma", "the paper's γ: infinite at a second-order transition, and 0 where y is rescaled",   \
      .constant = true},                                                                            \
-        {"q", "the overlap at which this step starts", "overlap q"},                               \
-        {"one_minus_q", "1 − q, which keeps its digits where q rounds to 1", "1 − q"},             \
+        {Q_FIELDS}, {ONE_MINUS_Q_FIELDS},                                                          \
         {"y", "the order parameter, from q up to the next row's q", "order parameter y(q)"},       \
         {"m_tilde", "the paper's m̃ = y γ", NULL}, {"error", "of y", NULL}, {                       \
-        "q_error", "of q and one_minus_q", NULL                                                    \
+        Q_ERROR_FIELDS                                                                             \
     }
 
 #define PIECES_LAYOUT                                                                              \
@@ -28,8 +32,7 @@ extern const jampa_option jp_order_option, jp_pieces_option, jp_overlaps_option;
 #define PIECES_COLUMNS                                                                             \
     {"kind", "jump, or band: y rises all along it, with any jump at its ends",                     \
      .holds = JAMPA_HOLDS_WORDS},                                                                  \
-        {"q", "the overlap at which this piece starts", "overlap q"},                              \
-        {"one_minus_q", "1 − q, which keeps its digits where q rounds to 1", "1 − q"},             \
+        {"q", "the overlap at which this piece starts", "overlap q"}, {ONE_MINUS_Q_FIELDS},        \
         {"q_end", "where it ends, which for a jump is q", "overlap at the end"},                   \
         {"q_error", "of all three", NULL},                                                         \
         {"y", "the order parameter at its end, and up to the next piece", "order parameter y(q)"}, \
@@ -52,16 +55,14 @@ extern const jampa_option jp_order_option, jp_pieces_option, jp_overlaps_option;
     .plot = {.x = "q", .y = {"x"}, .style = JAMPA_STYLE_STEPS, .x_axis.to = 1}
 
 #define OVERLAPS_COLUMNS                                                                           \
-    {"q", "the overlap at which this step starts", "overlap q"},                                   \
-        {"one_minus_q", "1 − q, which keeps its digits where q rounds to 1", "1 − q",              \
-         .unshown = true},                                                                         \
+    {Q_FIELDS}, {ONE_MINUS_Q_FIELDS, .unshown = true},                                             \
         {"x", "the chance of an overlap below the next row's q", "order parameter x(q)"},          \
         {"y", "x in the units of the ground state's or the threshold's y",                         \
          "order parameter y(q)"},                                                                  \
         {"weight", "the rise of x here: the chance of this overlap", "weight"},                    \
         {"density", "dx/dq, inside a band", "density of the overlap P(q)"},                        \
         {"error", "of x", NULL}, {                                                                 \
-        "q_error", "of q and one_minus_q", NULL                                                    \
+        Q_ERROR_FIELDS                                                                             \
     }
 
 /* The rows of what a call found, if it gave `status` with a result. They return that status. */
