@@ -16,7 +16,7 @@ typedef struct {
     unsigned left;
 } jp_random;
 
-/* `family` keeps apart the uses of one seed, such as classes or the stages of a method. */
+/* `family` keeps apart the uses of one seed, such as classes or the parts of a method. */
 jp_random jp_random_stream(uint64_t seed, uint64_t family, uint64_t sample);
 
 uint64_t jp_random_bits(jp_random *random);

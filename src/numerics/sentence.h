@@ -1,4 +1,4 @@
-/* Text that is built up piece by piece in a fixed buffer, and cut short if that is full. */
+/* Text that is built up bit by bit in a fixed buffer, and cut short if that is full. */
 #ifndef JP_SENTENCE_H
 #define JP_SENTENCE_H
 

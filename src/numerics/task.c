@@ -58,22 +58,22 @@ bool jp_carry_on(jampa_call *call, double fraction) {
     return !call || !call->progress || call->progress(fraction, call->user);
 }
 
-static bool report_stage(double fraction, void *user) {
-    jp_stage *stage = user;
-    return jp_carry_on(stage->outer, stage->from + fraction * (stage->to - stage->from));
+static bool report_leg(double fraction, void *user) {
+    jp_leg *leg = user;
+    return jp_carry_on(leg->outer, leg->from + fraction * (leg->to - leg->from));
 }
 
-jampa_call *jp_stage_begin(jp_stage *stage, jampa_call *outer, double from, double to) {
-    *stage = (jp_stage){
-        .call = {.threads = outer ? outer->threads : 0, .progress = report_stage, .user = stage},
+jampa_call *jp_leg_begin(jp_leg *leg, jampa_call *outer, double from, double to) {
+    *leg = (jp_leg){
+        .call = {.threads = outer ? outer->threads : 0, .progress = report_leg, .user = leg},
         .outer = outer,
         .from = from,
         .to = to};
-    return &stage->call;
+    return &leg->call;
 }
 
-jampa_status jp_stage_end(const jp_stage *stage, jampa_status status) {
-    return status == JAMPA_OK ? status : jp_fail(stage->outer, status, "%s", stage->call.message);
+jampa_status jp_leg_end(const jp_leg *leg, jampa_status status) {
+    return status == JAMPA_OK ? status : jp_fail(leg->outer, status, "%s", leg->call.message);
 }
 
 static int thread_budget(const jampa_call *call) {

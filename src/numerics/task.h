@@ -25,12 +25,12 @@ typedef struct {
     jampa_call call; /* pass this one on */
     jampa_call *outer;
     double from, to;
-} jp_stage;
+} jp_leg;
 
-jampa_call *jp_stage_begin(jp_stage *stage, jampa_call *outer, double from, double to);
+jampa_call *jp_leg_begin(jp_leg *leg, jampa_call *outer, double from, double to);
 
-/* Hands the stage's message to the outer call, and returns `status`. */
-jampa_status jp_stage_end(const jp_stage *stage, jampa_status status);
+/* Hands the leg's message to the outer call, and returns `status`. */
+jampa_status jp_leg_end(const jp_leg *leg, jampa_status status);
 
 /* One item of a loop. Its `call` is its own, for messages, progress and inner loops. `worker` is
  * below jp_workers(), and no two items hold the same one at once, so it can index scratch space. */

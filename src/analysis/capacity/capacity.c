@@ -168,11 +168,11 @@ static jampa_status find_controls(analysis *job, jampa_call *call) {
     double *features = adjusted ? copy_features(job->given) : NULL;
     jampa_status status = JAMPA_OK;
     if (adjusted) {
-        jp_stage idle;
-        jampa_call *inner = jp_stage_begin(&idle, call, 0, 0);
+        jp_leg idle;
+        jampa_call *inner = jp_leg_begin(&idle, call, 0, 0);
         status =
             features && jp_units_adjust(&job->units, job->set.data.columns, features)
-                ? jp_stage_end(&idle, reopen(&job->set, features, (int)job->set.projected, inner))
+                ? jp_leg_end(&idle, reopen(&job->set, features, (int)job->set.projected, inner))
                 : JAMPA_NO_MEMORY;
     }
     if (status == JAMPA_OK) {
@@ -224,12 +224,12 @@ static jampa_status analyse(size_t index, int worker, void *data, jampa_call *ca
                  {find_controls, (double)job->options->shuffles}};
     double total = steps[0].work + steps[1].work + steps[2].work;
     double done = 0;
-    jp_stage stage = {0};
-    jampa_status status = jp_stage_end(&stage, prepare(job, jp_stage_begin(&stage, call, 0, 0)));
+    jp_leg leg = {0};
+    jampa_status status = jp_leg_end(&leg, prepare(job, jp_leg_begin(&leg, call, 0, 0)));
     for (size_t k = 0; k < sizeof steps / sizeof *steps && jp_has_result(status); k++) {
         if (steps[k].work > 0) {
-            jp_stage_begin(&stage, call, done / total, (done + steps[k].work) / total);
-            status = jp_worse(status, jp_stage_end(&stage, steps[k].run(job, &stage.call)));
+            jp_leg_begin(&leg, call, done / total, (done + steps[k].work) / total);
+            status = jp_worse(status, jp_leg_end(&leg, steps[k].run(job, &leg.call)));
             done += steps[k].work;
         }
     }

@@ -1,7 +1,7 @@
 #include "analysis/capacity/centres.h"
 
 #include "analysis/capacity/streams.h"
-#include "numerics/stages.h"
+#include "numerics/legs.h"
 #include "platform/blas.h"
 
 #include <gsl/gsl_statistics_double.h>
@@ -138,11 +138,11 @@ static jampa_status sample_partners(size_t i, int worker, void *data, jampa_call
  */
 static jampa_status correlate(directions *centres, double *mean, double *error, jampa_call *call) {
     size_t count = centres->count;
-    jp_stages idle = {.call = call, .total = 1};
+    jp_legs idle = {.call = call, .total = 1};
     jampa_status status =
         count <= ALL_PAIRS_UP_TO
-            ? jp_stage_for_each(&idle, 0, (count + BLOCK - 1) / BLOCK, block_of_all_pairs, centres)
-            : jp_stage_for_each(&idle, 0, count, sample_partners, centres);
+            ? jp_leg_for_each(&idle, 0, (count + BLOCK - 1) / BLOCK, block_of_all_pairs, centres)
+            : jp_leg_for_each(&idle, 0, count, sample_partners, centres);
     *mean = gsl_stats_mean(centres->scratch, 1, count);
     *error = fmax(*error, sqrt(gsl_stats_mean(centres->scratch + count, 1, count) / (double)count));
     return status;

@@ -39,13 +39,12 @@ jampa_status jp_measure_labels(const jp_manifolds *whole, const int32_t *classes
                                jampa_capacity_row *whole_set, jampa_call *call) {
     jp_part part = jp_whole_part(whole);
     jp_manifolds relabelled = {0};
-    jp_stage idle;
+    jp_leg idle;
     jampa_status status = JAMPA_OK;
     if (classes != part.classes) {
         part.classes = classes;
-        status =
-            jp_manifolds_open_part(&relabelled, whole, &part, jp_stage_begin(&idle, call, 0, 0));
-        status = jp_stage_end(&idle, status);
+        status = jp_manifolds_open_part(&relabelled, whole, &part, jp_leg_begin(&idle, call, 0, 0));
+        status = jp_leg_end(&idle, status);
         whole = &relabelled;
     }
     if (status == JAMPA_OK) {
@@ -55,8 +54,8 @@ jampa_status jp_measure_labels(const jp_manifolds *whole, const int32_t *classes
         *whole_set = jp_row_of(readings, plan->margin, count_points(whole, plan));
         jp_centres centres = jp_centres_of(whole);
         jampa_status last =
-            jp_centre_correlation(&centres, whole_set, jp_stage_begin(&idle, call, 1, 1));
-        status = jp_worse(status, jp_stage_end(&idle, last));
+            jp_centre_correlation(&centres, whole_set, jp_leg_begin(&idle, call, 1, 1));
+        status = jp_worse(status, jp_leg_end(&idle, last));
     }
     jp_manifolds_close(&relabelled);
     return status;

@@ -6,7 +6,7 @@
 #include "analysis/capacity/plan.h"
 #include "analysis/capacity/projector.h"
 #include "numerics/lanes.h"
-#include "numerics/stages.h"
+#include "numerics/legs.h"
 #include "platform/blas.h"
 
 #include <gsl/gsl_statistics_double.h>
@@ -165,19 +165,18 @@ static jampa_status sample_later(size_t index, int worker, void *data, jampa_cal
     return sample(index + 1, worker, data, call);
 }
 
-static jampa_status project_all(job *shared, jp_stages *stages) {
+static jampa_status project_all(job *shared, jp_legs *legs) {
     size_t count = shared->found.samples;
     jampa_status status =
-        jp_stage_for_each(stages, 0, jp_share_of(count, FIELDS_AT_ONCE), draw_fields, shared);
+        jp_leg_for_each(legs, 0, jp_share_of(count, FIELDS_AT_ONCE), draw_fields, shared);
     if (status == JAMPA_OK) {
-        status = jp_stage_for_each(stages, 0, 1, sample_pilot, shared);
+        status = jp_leg_for_each(legs, 0, 1, sample_pilot, shared);
     }
     if (status == JAMPA_OK && shared->guesser.inverse) {
-        status = jp_stage_for_each(stages, 0, jp_share_of(count - 1, GUESSES_AT_ONCE), guess_block,
-                                   shared);
+        status =
+            jp_leg_for_each(legs, 0, jp_share_of(count - 1, GUESSES_AT_ONCE), guess_block, shared);
     }
-    return status == JAMPA_OK ? jp_stage_for_each(stages, 1, count - 1, sample_later, shared)
-                              : status;
+    return status == JAMPA_OK ? jp_leg_for_each(legs, 1, count - 1, sample_later, shared) : status;
 }
 
 /* A dichotomy that can never reach a positive margin would make the mean infinite however rare it
@@ -228,14 +227,14 @@ static jampa_status sample_in_turn(job *shared, jp_reading *reading, size_t *bin
                                    jampa_call *call) {
     size_t samples = shared->sampling->samples;
     size_t turns = jp_share_of(samples, MOST_KEPT);
-    jp_stages stages = {.call = call, .total = (double)turns};
+    jp_legs legs = {.call = call, .total = (double)turns};
     jp_mean mean = {0};
     for (size_t turn = 0; turn < turns; turn++) {
         shared->first = turn * samples / turns;
         shared->found.samples = (turn + 1) * samples / turns - shared->first;
         shared->trials = count_trials(shared);
         shared->inseparable = 0;
-        jampa_status status = project_all(shared, &stages);
+        jampa_status status = project_all(shared, &legs);
         if (status != JAMPA_OK) {
             return status;
         }

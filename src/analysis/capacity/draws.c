@@ -121,9 +121,9 @@ static jampa_status open_draw(const jp_manifolds *whole, jp_part part, const jp_
         return JAMPA_OK;
     }
     drawn->set = &drawn->own;
-    jp_stage idle = {0};
-    return jp_stage_end(&idle, jp_manifolds_open_part(&drawn->own, whole, &part,
-                                                      jp_stage_begin(&idle, call, 0, 0)));
+    jp_leg idle = {0};
+    return jp_leg_end(
+        &idle, jp_manifolds_open_part(&drawn->own, whole, &part, jp_leg_begin(&idle, call, 0, 0)));
 }
 
 static void close_draw(draw *drawn) {

@@ -3,7 +3,7 @@
 
 #include "analysis/capacity/draws.h"
 #include "analysis/capacity/panel.h"
-#include "numerics/stages.h"
+#include "numerics/legs.h"
 
 #include <gsl/gsl_cdf.h>
 #include <math.h>
@@ -325,12 +325,12 @@ static double freedom_of_data(const job *shared) {
 
 /* Halves that no plane separates all read the same, which would hide their scatter. */
 static jampa_status measure_halves(job *shared, const jp_capacity_plan *plan, uint64_t *design,
-                                   jp_stages *stages) {
+                                   jp_legs *legs) {
     for (;; shared->all_features = true) {
-        jampa_status status = plan_halves(shared, plan, design, stages->call);
+        jampa_status status = plan_halves(shared, plan, design, legs->call);
         if (status == JAMPA_OK) {
-            status = jp_stage_for_each(stages, stages->done == 0, 2 * shared->splits, measure_half,
-                                       shared);
+            status =
+                jp_leg_for_each(legs, legs->done == 0, 2 * shared->splits, measure_half, shared);
         }
         if (!jp_has_result(status) || shared->all_features || !halves_are_saturated(shared)) {
             return status;
@@ -356,12 +356,12 @@ jampa_status jp_find_intervals(const jp_manifolds *whole, const jp_partition *un
     draws.readings = plan->draws > 1 ? calloc(splits * count, sizeof(jp_reading)) : NULL;
     struct jampa_capacity_halves *halves = report->halves =
         calloc(1, sizeof *halves + splits * sizeof *halves->gaps);
-    jp_stages stages = {.call = call, .total = plan->draws > 1 ? 2 : 1};
+    jp_legs legs = {.call = call, .total = plan->draws > 1 ? 2 : 1};
     jampa_status status = shared.readings && halves && (draws.readings || plan->draws == 1)
-                              ? measure_halves(&shared, plan, &halves->design, &stages)
+                              ? measure_halves(&shared, plan, &halves->design, &legs)
                               : JAMPA_NO_MEMORY;
     if (jp_has_result(status) && draws.readings) {
-        status = jp_stage_for_each(&stages, 1, splits, measure_single_draw, &draws);
+        status = jp_leg_for_each(&legs, 1, splits, measure_single_draw, &draws);
     }
     if (jp_has_result(status)) {
         halves->splits = splits;
@@ -372,7 +372,7 @@ jampa_status jp_find_intervals(const jp_manifolds *whole, const jp_partition *un
     }
     free(shared.readings);
     free(draws.readings);
-    return jp_has_result(status) ? stages.worst : status;
+    return jp_has_result(status) ? legs.worst : status;
 }
 
 jampa_status jampa_capacity_compare(const jampa_capacity_report *first,

@@ -3,8 +3,8 @@
 #include "analysis/capacity/anchors.h"
 #include "analysis/capacity/coordinates.h"
 #include "numerics/gauss.h"
+#include "numerics/legs.h"
 #include "numerics/random.h"
-#include "numerics/stages.h"
 #include "platform/blas.h"
 
 #include <gsl/gsl_statistics_double.h>
@@ -198,9 +198,9 @@ jampa_status jp_mean_field(const jp_manifolds *set, const jp_mean_field_request 
     if (set->count >= CLASSES_A_THREAD * (size_t)jp_workers(SIZE_MAX, call)) {
         return jp_for_each(set->count, measure_class, &job, call);
     }
-    jp_stages stages = {.call = call, .total = (double)set->count};
-    for (; job.next < set->count && jp_has_result(stages.worst); job.next++) {
-        (void)jp_stage_for_each(&stages, 1, 1, measure_next, &job);
+    jp_legs legs = {.call = call, .total = (double)set->count};
+    for (; job.next < set->count && jp_has_result(legs.worst); job.next++) {
+        (void)jp_leg_for_each(&legs, 1, 1, measure_next, &job);
     }
-    return stages.worst;
+    return legs.worst;
 }

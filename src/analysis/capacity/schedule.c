@@ -2,7 +2,7 @@
 
 #include "analysis/capacity/correlated.h"
 #include "analysis/capacity/mean_field.h"
-#include "numerics/stages.h"
+#include "numerics/legs.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -199,16 +199,16 @@ static jampa_status measure_panel(size_t index, int worker, void *data, jampa_ca
     if (status == JAMPA_OK) {
         jp_sampling sampling = sampling_for(own, JP_PANEL_STREAMS, index, own->panel_samples);
         size_t binding = 0;
-        jp_stage stage;
+        jp_leg leg;
         status = jp_sample_panel(&place.panel, &sampling, own->of_panel + index, &binding,
-                                 jp_stage_begin(&stage, call, 0, hosts ? 0.5 : 1));
-        status = jp_stage_end(&stage, status);
+                                 jp_leg_begin(&leg, call, 0, hosts ? 0.5 : 1));
+        status = jp_leg_end(&leg, status);
         own->binding += binding;
         own->samples += sampling.samples;
     }
     if (status == JAMPA_OK && hosts) {
-        jp_stages stages = {.call = call, .total = 2, .done = 1};
-        status = jp_stage_for_each(&stages, 1, own->contests_a_host, hold_contest, &place);
+        jp_legs legs = {.call = call, .total = 2, .done = 1};
+        status = jp_leg_for_each(&legs, 1, own->contests_a_host, hold_contest, &place);
     }
     jp_panel_close(&place.panel);
     jp_pool_close(&pool);
@@ -285,10 +285,10 @@ static jampa_status run(schedule *own, jp_reading *rows, jampa_call *call) {
     }
     double panel_work = (double)(panels * own->panel_samples * at_once * at_once);
     double pair_work = (double)(own->all_pairs * own->pair_samples * 4);
-    jp_stages stages = {.call = call, .total = panel_work + pair_work};
-    jampa_status status = jp_stage_for_each(&stages, panel_work, panels, measure_panel, own);
+    jp_legs legs = {.call = call, .total = panel_work + pair_work};
+    jampa_status status = jp_leg_for_each(&legs, panel_work, panels, measure_panel, own);
     if (status == JAMPA_OK) {
-        status = jp_stage_for_each(&stages, pair_work, own->all_pairs, measure_listed_pair, own);
+        status = jp_leg_for_each(&legs, pair_work, own->all_pairs, measure_listed_pair, own);
     }
     if (status == JAMPA_OK) {
         status = fill_rows(own, rows);
@@ -354,10 +354,10 @@ jampa_status jp_limit_at_once(const jp_manifolds *set, jp_capacity_plan *plan, j
     size_t *order = jp_count_up(set->count);
     size_t *members = calloc(2 * set->count, sizeof *members);
     jampa_status status = order && members ? JAMPA_OK : JAMPA_NO_MEMORY;
-    jp_stage idle;
-    jampa_call *inner = jp_stage_begin(&idle, call, 0, 0);
+    jp_leg idle;
+    jampa_call *inner = jp_leg_begin(&idle, call, 0, 0);
     for (bool separable = false; status == JAMPA_OK && !separable && plan->at_once > 2;) {
-        status = jp_stage_end(&idle, probe(set, plan, order, members, &separable, inner));
+        status = jp_leg_end(&idle, probe(set, plan, order, members, &separable, inner));
         plan->at_once = separable ? plan->at_once : (plan->at_once - 1) / 2 * 2;
     }
     free(order);

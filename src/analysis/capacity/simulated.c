@@ -8,7 +8,7 @@
 
 #include "analysis/capacity/panel.h"
 #include "analysis/capacity/projections.h"
-#include "numerics/stages.h"
+#include "numerics/legs.h"
 
 #include <gsl/gsl_sort_double.h>
 #include <math.h>
@@ -130,13 +130,13 @@ static void summarise(const job *shared, jp_reading *result) {
 
 static jampa_status sample_all(job *shared, jampa_call *call) {
     size_t samples = shared->plan->samples;
-    jp_stages stages = {.call = call, .total = (double)samples};
-    jampa_status status = jp_stage_for_each(&stages, 1, 1, sample, shared);
+    jp_legs legs = {.call = call, .total = (double)samples};
+    jampa_status status = jp_leg_for_each(&legs, 1, 1, sample, shared);
     if (status != JAMPA_OK) {
         return status;
     }
     shared->guess = (size_t)ceil(shared->needs[0]);
-    return jp_stage_for_each(&stages, (double)(samples - 1), samples - 1, sample, shared);
+    return jp_leg_for_each(&legs, (double)(samples - 1), samples - 1, sample, shared);
 }
 
 jampa_status jp_simulated_capacity(const jp_manifolds *set, const jp_capacity_plan *plan,

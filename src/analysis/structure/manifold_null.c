@@ -99,9 +99,9 @@ static double ease(sampler *own, double intercept) {
                           sqrt(own->dimension) / shapes->set.distances[i];
     }
     if (own->status == JAMPA_OK) {
-        jp_stage stage; /* the number of these passes is not known, so none counts as progress */
-        jampa_call *call = jp_stage_begin(&stage, own->call, 0, 0);
-        own->status = jp_stage_end(&stage, jp_mean_field(&shapes->set, &own->request, NULL, call));
+        jp_leg leg; /* the number of these passes is not known, so none counts as progress */
+        jampa_call *call = jp_leg_begin(&leg, own->call, 0, 0);
+        own->status = jp_leg_end(&leg, jp_mean_field(&shapes->set, &own->request, NULL, call));
     }
     if (own->status != JAMPA_OK) {
         return 0;

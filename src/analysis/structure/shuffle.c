@@ -1,6 +1,6 @@
 #include "analysis/structure/shuffle.h"
 
-#include "numerics/stages.h"
+#include "numerics/legs.h"
 #include "platform/blas.h"
 
 #include <math.h>
@@ -251,13 +251,12 @@ jampa_status jp_shuffle_test(const jp_unit_table *table, const jp_shuffles *shuf
     for (size_t worker = 0; made && worker < workers; worker++) {
         made = open_room(&own, &own.rooms[worker]);
     }
-    jp_stages stages = {.call = call, .total = (double)(trials + batches)};
-    jampa_status status =
-        made ? jp_stage_for_each(&stages, (double)trials, trials, sample_moments, &own)
-             : jp_fail(call, JAMPA_NO_MEMORY, "no memory for the shuffles");
-    status = status ? status : jp_stage_for_each(&stages, 0, 1, observe, &own);
-    status =
-        status ? status : jp_stage_for_each(&stages, (double)batches, batches, run_batch, &own);
+    jp_legs legs = {.call = call, .total = (double)(trials + batches)};
+    jampa_status status = made
+                              ? jp_leg_for_each(&legs, (double)trials, trials, sample_moments, &own)
+                              : jp_fail(call, JAMPA_NO_MEMORY, "no memory for the shuffles");
+    status = status ? status : jp_leg_for_each(&legs, 0, 1, observe, &own);
+    status = status ? status : jp_leg_for_each(&legs, (double)batches, batches, run_batch, &own);
     for (size_t worker = 0; own.rooms && worker < workers; worker++) {
         close_room(&own, &own.rooms[worker]);
     }

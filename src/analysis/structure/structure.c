@@ -2,7 +2,7 @@
 #include "analysis/structure/pairs.h"
 #include "analysis/structure/verdict.h"
 #include "instance/data.h"
-#include "numerics/stages.h"
+#include "numerics/legs.h"
 
 #include <stdlib.h>
 
@@ -152,10 +152,10 @@ jampa_status jampa_structure(const jampa_data *data, const jampa_structure_optio
     jp_study study = plan(data, options);
     study.results = results;
     study.curves = curves;
-    jp_stages stages = {.call = call, .total = 10};
-    status = jp_stage_for_each(&stages, 9, 1, run_study, &study);
+    jp_legs legs = {.call = call, .total = 10};
+    status = jp_leg_for_each(&legs, 9, 1, run_study, &study);
     if (jp_has_result(status)) {
-        status = jp_worse(status, jp_stage_for_each(&stages, 1, 1, try_independence, &study));
+        status = jp_worse(status, jp_leg_for_each(&legs, 1, 1, try_independence, &study));
     }
     if (jp_has_result(status) && study.slices > 1) {
         sum_up_slices(&study);

@@ -5,7 +5,7 @@
 #include "analysis/structure/nulls.h"
 #include "analysis/structure/verdict.h"
 #include "numerics/defaults.h"
-#include "numerics/stages.h"
+#include "numerics/legs.h"
 
 #include <stdlib.h>
 
@@ -113,14 +113,14 @@ static jampa_status run_steps(jp_slice *slice, jampa_call *call) {
                   gaussian * (study->options->groups ? 3 : 1)},
                  {jp_slice_curves, slice->curves ? study->comparisons : 0, slice->curves ? 20 : 0}};
     const size_t count = sizeof steps / sizeof *steps;
-    jp_stages stages = {.call = call};
+    jp_legs legs = {.call = call};
     for (size_t i = 0; i < count; i++) {
-        stages.total += steps[i].weight;
+        legs.total += steps[i].weight;
     }
     jampa_status status = JAMPA_OK;
     for (size_t i = 0; jp_has_result(status) && i < count; i++) {
-        status = jp_worse(status, jp_stage_for_each(&stages, steps[i].weight, steps[i].count,
-                                                    steps[i].item, slice));
+        status = jp_worse(
+            status, jp_leg_for_each(&legs, steps[i].weight, steps[i].count, steps[i].item, slice));
     }
     return status;
 }
@@ -141,8 +141,8 @@ static jampa_status run_slice(size_t index, int worker, void *data, jampa_call *
 }
 
 jampa_status jp_study_run(jp_study *study, jampa_call *call) {
-    jp_stages stages = {.call = call, .total = 0.1 + (double)study->slices};
-    jampa_status status = jp_stage_for_each(&stages, 0.1, 1, find_units, study);
+    jp_legs legs = {.call = call, .total = 0.1 + (double)study->slices};
+    jampa_status status = jp_leg_for_each(&legs, 0.1, 1, find_units, study);
     for (size_t index = 0; jp_has_result(status) && index < study->slices; index++) {
         size_t first = index * study->each;
         jp_slice slice = {study,
@@ -153,7 +153,7 @@ jampa_status jp_study_run(jp_study *study, jampa_call *call) {
                           .margins = NULL};
         slice.data.features += index * slice.data.rows * slice.data.columns;
         clear_results(&slice, index);
-        status = jp_worse(status, jp_stage_for_each(&stages, 1, 1, run_slice, &slice));
+        status = jp_worse(status, jp_leg_for_each(&legs, 1, 1, run_slice, &slice));
     }
     if (jp_has_result(status) && !jp_give_verdicts(study)) {
         status = JAMPA_NO_MEMORY;

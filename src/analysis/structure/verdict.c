@@ -95,23 +95,22 @@ jampa_status jp_test_labels(size_t index, int worker, void *data, jampa_call *ca
     const jp_study *study = slice->study;
     jp_ridge ridge;
     jp_unit_table table = {0};
-    jp_stage stage;
+    jp_leg leg;
     jampa_status status = jp_ridge_open(&slice->data, &study->units, &ridge, call);
     if (status == JAMPA_OK) {
-        jampa_call *part = jp_stage_begin(&stage, call, 0, 0.3);
-        status = jp_stage_end(&stage, jp_unit_table_make(&study->units, &ridge, &table, part));
+        jampa_call *part = jp_leg_begin(&leg, call, 0, 0.3);
+        status = jp_leg_end(&leg, jp_unit_table_make(&study->units, &ridge, &table, part));
     }
     if (status == JAMPA_OK) {
-        jampa_call *part = jp_stage_begin(&stage, call, 0.3, 0.9);
-        status =
-            jp_stage_end(&stage, jp_shuffle_test(&table, &study->shuffles, slice->shuffled, part));
+        jampa_call *part = jp_leg_begin(&leg, call, 0.3, 0.9);
+        status = jp_leg_end(&leg, jp_shuffle_test(&table, &study->shuffles, slice->shuffled, part));
     }
     if (status == JAMPA_OK) {
-        jampa_call *part = jp_stage_begin(&stage, call, 0.9, 0.9);
+        jampa_call *part = jp_leg_begin(&leg, call, 0.9, 0.9);
         status = find_bounds(slice, &ridge, &table, part);
         jp_unit_table_free(&table);
-        status = jp_stage_end(
-            &stage, status || study->only_labels ? status : find_accuracies(slice, &ridge, part));
+        status = jp_leg_end(
+            &leg, status || study->only_labels ? status : find_accuracies(slice, &ridge, part));
     }
     jp_unit_table_free(&table);
     jp_ridge_free(&ridge);
@@ -131,7 +130,7 @@ static void decide(jampa_structure_result *result, double log10_least_p) {
     result->log10_least_p = fmin(log10_least_p, 0);
     verdict->log10_p = fmax(verdict->log10_p, log10_least_p);
     verdict->log10_p = fmin(verdict->log10_p, 0);
-    result->decidable = result->log10_least_p < log10(0.05);
+    result->decidable = result->log10_least_p < log10(JP_SIGNIFICANT_P);
     result->structured = result->structured_if_independent = jp_is_significant(verdict);
 }
 

@@ -3,11 +3,12 @@
 #define JP_STRUCTURE_VERDICT_H
 
 #include "analysis/structure/slice.h"
+#include "numerics/defaults.h"
 
 #include <math.h>
 
 static inline bool jp_is_significant(const jampa_structure_test *test) {
-    return test->log10_p < log10(0.05);
+    return test->log10_p < log10(JP_SIGNIFICANT_P);
 }
 
 jampa_structure_result jp_blank_result(void);

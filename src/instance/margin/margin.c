@@ -97,14 +97,14 @@ static bool sharing_pays(const sweep *job) {
 
 static jampa_status solve_shared(sweep *job, jampa_call *call) {
     size_t workers = (size_t)jp_workers(job->count, call);
-    jp_stage stage;
-    jampa_call *part = jp_stage_begin(&stage, call, 0, GRAM_PROGRESS);
-    jampa_status status = jp_stage_end(
-        &stage, jp_gram_form(&job->gram, &job->matrix, job->options[0].intercept, part));
+    jp_leg leg;
+    jampa_call *part = jp_leg_begin(&leg, call, 0, GRAM_PROGRESS);
+    jampa_status status =
+        jp_leg_end(&leg, jp_gram_form(&job->gram, &job->matrix, job->options[0].intercept, part));
     job->solvers = status == JAMPA_OK ? calloc(workers, sizeof(jp_from_gram *)) : NULL;
     if (job->solvers) {
-        part = jp_stage_begin(&stage, call, GRAM_PROGRESS, 1);
-        status = jp_stage_end(&stage, jp_for_each(job->count, solve_one, job, part));
+        part = jp_leg_begin(&leg, call, GRAM_PROGRESS, 1);
+        status = jp_leg_end(&leg, jp_for_each(job->count, solve_one, job, part));
     } else if (jp_has_result(status)) {
         status = jp_for_each(job->count, solve_one, job, call);
     }

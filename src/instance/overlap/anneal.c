@@ -11,14 +11,14 @@
 #include <string.h>
 
 static const double NEGLIGIBLE = 1e-6; /* a pull, next to that of the worst point */
-static const double SETTLED = 1e-3;    /* a gain, times p, that ends a stage */
+static const double SETTLED = 1e-3;    /* a gain, times p, that ends a doubling */
 static const double SUFFICIENT = 1e-4; /* Armijo's share of the promised gain */
 enum { MEMORY = 6, MAX_HALVINGS = 20 };
 
 struct jp_anneal {
     const jp_span *span;
     jp_coarse coarse;
-    int unknowns, stage;
+    int unknowns, doubling;
     int remembered;
     double *heights, *height_change, *pulls; /* by point */
     double *w, *w_change, *middle, *sum;     /* by column */
@@ -88,17 +88,17 @@ JP_VECTORISED static double objective(jp_anneal *a, double step) {
         pulls[i] = -(a->heights[i] + step * a->height_change[i]);
         worst = jp_larger(worst, pulls[i]);
     }
-    double power = 2 << a->stage;
+    double power = 2 << a->doubling;
     double least = worst * pow(NEGLIGIBLE, 1 / (power - 1));
     double inverse = 1 / worst;
     double total = 0;
-    int stage = a->stage;
+    int doubling = a->doubling;
 #pragma omp simd reduction(+ : total)
     for (size_t i = 0; i < points->count; i++) {
         double failure = pulls[i] > least ? pulls[i] * inverse : 0;
         double pull = failure;
-        for (int k = 0; k < JP_ANNEAL_STAGES - 1; k++) {
-            pull = k < stage ? pull * pull * failure : pull;
+        for (int k = 0; k < JP_ANNEAL_DOUBLINGS - 1; k++) {
+            pull = k < doubling ? pull * pull * failure : pull;
         }
         pulls[i] = pull;
         total += pull * failure;
@@ -135,7 +135,7 @@ static void find_change(jp_anneal *a) {
     int oldest = a->remembered > MEMORY ? a->remembered - MEMORY : 0;
     double shares[MEMORY];
     double curvatures[MEMORY];
-    double scale = cblas_ddot(n, a->x, 1, a->x, 1) / (2 << a->stage);
+    double scale = cblas_ddot(n, a->x, 1, a->x, 1) / (2 << a->doubling);
     cblas_dcopy(n, a->gradient, 1, a->change, 1);
     for (int k = a->remembered - 1; k >= oldest; k--) {
         int m = k % MEMORY;
@@ -199,9 +199,9 @@ void jp_anneal_start(jp_anneal *anneal, const double *x) {
     memset(anneal->height_change, 0, points->count * sizeof(double));
 }
 
-jampa_status jp_anneal_run(jp_anneal *anneal, int first_stage, int last_stage, int steps, double *x,
-                           jampa_call *call) {
-    for (anneal->stage = first_stage; anneal->stage <= last_stage; anneal->stage++) {
+jampa_status jp_anneal_run(jp_anneal *anneal, int first_doubling, int last_doubling, int steps,
+                           double *x, jampa_call *call) {
+    for (anneal->doubling = first_doubling; anneal->doubling <= last_doubling; anneal->doubling++) {
         double value = objective(anneal, 0);
         anneal->remembered = 0;
         find_gradient(anneal);
@@ -213,7 +213,7 @@ jampa_status jp_anneal_run(jp_anneal *anneal, int first_stage, int last_stage, i
                 return JAMPA_CANCELLED;
             }
             if (value == before ||
-                (step > 2 && (before - value) * (2 << anneal->stage) < SETTLED)) {
+                (step > 2 && (before - value) * (2 << anneal->doubling) < SETTLED)) {
                 break;
             }
         }

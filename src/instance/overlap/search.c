@@ -30,12 +30,12 @@ enum {
     MOST_STEPS = 60,
     MAX_STRETCHES = 40,
     MOST_STARTS = 100,
-    CLIMBED_STAGES = 3, /* the last ones, which a climb does better */
-    MANY_CLIMBS = 16,   /* with work for fewer, only the best start climbs */
-    HEAT_STAGE = 1,     /* by its end, the starts that will do best mostly lead */
-    RIVALS = 16,        /* earlier starts that a new one is compared with */
-    MOST_EDGES = 32,    /* starts of each kind along columns, before the random ones */
-    PLACES = 2,         /* the best fresh starts, whose spread gives the error */
+    CLIMBED_DOUBLINGS = 3, /* the last ones, which a climb does better */
+    MANY_CLIMBS = 16,      /* with work for fewer, only the best start climbs */
+    HEAT_DOUBLING = 1,     /* by its end, the starts that will do best mostly lead */
+    RIVALS = 16,           /* earlier starts that a new one is compared with */
+    MOST_EDGES = 32,       /* starts of each kind along columns, before the random ones */
+    PLACES = 2,            /* the best fresh starts, whose spread gives the error */
     FAMILY = 0x6d617267
 };
 
@@ -44,7 +44,7 @@ typedef struct {
     size_t starts;
     int steps;
     bool climbs, each_climbs;
-    bool races; /* there is work for few whole starts, so most are dropped after HEAT_STAGE */
+    bool races; /* there is work for few whole starts, so most are dropped after HEAT_DOUBLING */
 } plan;
 
 typedef struct {
@@ -73,15 +73,15 @@ static plan make_plan(const jp_span *span, const jp_overlap_options *options) {
                  .step_work = STEP_PASSES * pass,
                  .climb_work = CLIMB_WORK * pow((double)span->rank, 3) + 20 * pass,
                  .starts = (size_t)fmax(1, options->effort * MOST_STARTS)};
-    made.steps = (int)fmax(2, fmin(made.work / (JP_ANNEAL_STAGES * made.step_work), MOST_STEPS));
+    made.steps = (int)fmax(2, fmin(made.work / (JP_ANNEAL_DOUBLINGS * made.step_work), MOST_STEPS));
     made.climbs = made.climb_work <= made.work;
     made.each_climbs = made.climb_work * (isnan(options->goal) ? MANY_CLIMBS : 1) <= made.work;
-    double start = JP_ANNEAL_STAGES * made.step_work * made.steps / 4 + made.climb_work;
+    double start = JP_ANNEAL_DOUBLINGS * made.step_work * made.steps / 4 + made.climb_work;
     made.races = start * 2 * RIVALS * options->effort > made.work && isnan(options->goal);
     return made;
 }
 
-/* Leaves room for the last climb, and for a stage more. */
+/* Leaves room for the last climb, and for a doubling more. */
 static bool has_work_left(const search *s) {
     const plan *p = &s->plan;
     double steps = (double)jp_anneal_steps(s->anneal) + p->steps;
@@ -155,9 +155,9 @@ static void start_along_edge(search *s, size_t edge) {
     normalise(s->span->rank, s->x);
 }
 
-/* Sets x for a start, and gives the stage to begin at. The first start leans along the mean, and
- * the second towards the thinnest direction. Low stages would bring every start to one minimum, so
- * the later ones skip them. */
+/* Sets x for a start, and gives the doubling to begin at. The first start leans along the mean, and
+ * the second towards the thinnest direction. Early doublings would bring every start to one
+ * minimum, so the later ones skip them. */
 static int choose_start(search *s, uint64_t seed, size_t start) {
     size_t rank = s->span->rank;
     jp_random random = jp_random_stream(seed, FAMILY, start);
@@ -183,7 +183,7 @@ static int choose_start(search *s, uint64_t seed, size_t start) {
         cblas_daxpy((int)rank, start == 0 ? 10 : 3 * jp_random_uniform(&random), s->best_x, 1, s->x,
                     1);
     }
-    return start < 2 ? 0 : s->plan.races ? HEAT_STAGE : 2 + (int)jp_random_below(&random, 4);
+    return start < 2 ? 0 : s->plan.races ? HEAT_DOUBLING : 2 + (int)jp_random_below(&random, 4);
 }
 
 /* Whether a start is in the best quarter of its kind. */
@@ -209,18 +209,18 @@ static void take_place(search *s, double margin) {
 }
 
 static jampa_status run_start(search *s, uint64_t seed, size_t start, jampa_call *call) {
-    int stage = choose_start(s, seed, start);
+    int doubling = choose_start(s, seed, start);
     jp_anneal_start(s->anneal, s->x);
     jampa_status status = JAMPA_OK;
     if (s->plan.races) {
-        status = jp_anneal_run(s->anneal, stage, HEAT_STAGE, s->plan.steps, s->x, call);
+        status = jp_anneal_run(s->anneal, doubling, HEAT_DOUBLING, s->plan.steps, s->x, call);
         if (status != JAMPA_OK || !leads(s, start)) {
             return status;
         }
-        stage = HEAT_STAGE + 1;
+        doubling = HEAT_DOUBLING + 1;
     }
-    int last_stage = JP_ANNEAL_STAGES - 1 - (s->plan.each_climbs ? CLIMBED_STAGES : 0);
-    status = jp_anneal_run(s->anneal, stage, last_stage, s->plan.steps, s->x, call);
+    int last_doubling = JP_ANNEAL_DOUBLINGS - 1 - (s->plan.each_climbs ? CLIMBED_DOUBLINGS : 0);
+    status = jp_anneal_run(s->anneal, doubling, last_doubling, s->plan.steps, s->x, call);
     if (status != JAMPA_OK) {
         return status;
     }

@@ -6,7 +6,7 @@
 
 #include "instance/simulate/plan.h"
 #include "numerics/defaults.h"
-#include "numerics/stages.h"
+#include "numerics/legs.h"
 
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
@@ -99,11 +99,11 @@ static jampa_status run_replica(size_t index, jp_chain *chain, const void *data,
     (void)index;
     replica own = {.schedule = data, .chain = chain, .random = random};
     const jp_plan *plan = own.schedule->plan;
-    jp_stages progress = {.call = call, .total = (double)plan->count};
+    jp_legs progress = {.call = call, .total = (double)plan->count};
     jampa_status status = JAMPA_OK;
     for (size_t i = 0; i < plan->count && status == JAMPA_OK && isfinite(own.logarithm); i++) {
         own.stage = &plan->stages[i];
-        status = jp_stage_for_each(&progress, 1, 1, climb_stage, &own);
+        status = jp_leg_for_each(&progress, 1, 1, climb_stage, &own);
     }
     *value = own.logarithm;
     return status;

@@ -1,6 +1,6 @@
 #include "instance/simulate/plan.h"
 
-#include "numerics/stages.h"
+#include "numerics/legs.h"
 
 #include <gsl/gsl_sort.h>
 #include <math.h>
@@ -197,6 +197,6 @@ static jampa_status run_pilot(size_t index, int worker, void *data, jampa_call *
 jampa_status jp_make_plan(jp_workshop *shop, jp_plan *plan, jampa_call *call) {
     *plan = (jp_plan){0};
     pilot own = {shop, shop->ensemble, jp_common_stream(shop), plan};
-    jp_stages uncounted = {.call = call, .total = 1};
-    return jp_team_agree(shop->team, jp_stage_for_each(&uncounted, 0, 1, run_pilot, &own), call);
+    jp_legs uncounted = {.call = call, .total = 1};
+    return jp_team_agree(shop->team, jp_leg_for_each(&uncounted, 0, 1, run_pilot, &own), call);
 }

@@ -6,8 +6,8 @@
 #include "instance/simulate/trial.h"
 #include "models/constraints/finite.h"
 #include "models/constraints/set.h"
+#include "numerics/legs.h"
 #include "numerics/rows.h"
-#include "numerics/stages.h"
 #include "platform/blas.h"
 
 #include <gsl/gsl_cdf.h>
@@ -312,17 +312,17 @@ static jampa_status run_rows(size_t count, const jampa_simulate_options *options
                              jampa_call *call) {
     jampa_status status = jp_check_rows(count, check_row, &(row){options, NULL, results}, call);
     jp_team team = {members, false};
-    jp_stages stages = {.call = call, .total = (double)count};
+    jp_legs legs = {.call = call, .total = (double)count};
     for (size_t i = 0; i < count && jp_has_result(status); i++) {
         experiment current;
         row own = {&current.options, &team, &results[i]};
         status = set_up(&options[i], &current, call);
         status = status ? status : jp_blas_reserve(call);
-        status = status ? status : jp_stage_for_each(&stages, 0, 1, add_theory, &own);
-        status = status ? status : jp_stage_for_each(&stages, 1, 1, add_estimate, &own);
+        status = status ? status : jp_leg_for_each(&legs, 0, 1, add_theory, &own);
+        status = status ? status : jp_leg_for_each(&legs, 1, 1, add_estimate, &own);
         status = results[i].status = jp_team_agree(&team, status, call);
     }
-    return jp_worse(status, stages.worst);
+    return jp_worse(status, legs.worst);
 }
 
 jampa_status jampa_simulate_sweep(size_t count, const jampa_simulate_options *options,

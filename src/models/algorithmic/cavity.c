@@ -233,9 +233,8 @@ jampa_status jampa_cavity(const jampa_cavity_options *options, jampa_cavity_poin
         return jp_fail(call, JAMPA_NO_MEMORY, "out of memory");
     }
     gsl_sort_index(own.order, options->h, 1, options->h_count);
-    jp_stage stage = {0};
-    status =
-        jp_stage_end(&stage, jp_for_each(1, prepare, &own, jp_stage_begin(&stage, call, 0, 0)));
+    jp_leg leg = {0};
+    status = jp_leg_end(&leg, jp_for_each(1, prepare, &own, jp_leg_begin(&leg, call, 0, 0)));
     if (jp_has_result(status)) {
         status = jp_worse(status, jp_for_each(options->q_count, fill_row, &own, call));
     }
