@@ -340,3 +340,14 @@ def test_random_ways_to_save_a_table(jampa, seed):
     content = pick("", "\ufeff", "# a comment\n", "\n\n") + frame.to_csv(**options)
     content = pick(content, content.rstrip("\r\n"), content + "\n\n")
     assert margin(jampa, put(jampa, content)) == plain(jampa, values, labels)
+
+
+def test_a_damaged_fill_value_is_no_crash(jampa):
+    with h5py.File(jampa.folder / "data.h5", "w", libver="earliest") as file:
+        file["X"], file["y"] = X, Y
+    content = (jampa.folder / "data.h5").read_bytes()
+    message = bytes([2, 2, 2, 1, 0, 0, 0])  # then the top byte of the value's size
+    assert message + b"\0" in content
+    name = put(jampa, content.replace(message + b"\0", message + b"\xf0"))
+    done = jampa.run("margin", name)
+    assert "damaged" in done.stderr if done.returncode else margin(jampa, name) == plain(jampa)

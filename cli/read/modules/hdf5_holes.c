@@ -65,8 +65,7 @@ static bool shows_holes(hid_t set, hid_t properties) {
     H5D_fill_time_t time;
     (void)hdf5_numbers(set, "_FillValue", &stated, 1);
     return H5Pget_fill_time(properties, &time) >= 0 && time != H5D_FILL_TIME_NEVER &&
-           H5Pget_fill_value(properties, H5T_NATIVE_DOUBLE, &fill) >= 0 &&
-           (isnan(fill) || fill == stated);
+           hdf5_fill_value(properties, &fill) && (isnan(fill) || fill == stated);
 }
 
 const char *hdf5_find_holes(hid_t set, int depth) {

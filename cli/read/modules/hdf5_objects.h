@@ -22,6 +22,9 @@ size_t hdf5_numbers(hid_t object, const char *name, double *numbers, size_t most
 /* Whether an attribute is text that starts so. */
 bool hdf5_says(hid_t object, const char *name, const char *start);
 
+/* What unwritten elements read as, from a data set's properties. False if that is not known. */
+bool hdf5_fill_value(hid_t properties, double *fill);
+
 /* A data set of numbers or strings. */
 void hdf5_read_set(data_file *file, hid_t set, bool loads, jampa_array *array);
 

@@ -62,6 +62,13 @@ static void read_words(data_file *file, hid_t set, hid_t type, jampa_array *arra
     word_list_give(&words, indices, array);
 }
 
+/* HDF5 1.10 crashes on getting a damaged one, which the first call rejects. */
+bool hdf5_fill_value(hid_t properties, double *fill) {
+    H5D_fill_value_t kind;
+    return H5Pfill_value_defined(properties, &kind) >= 0 &&
+           H5Pget_fill_value(properties, H5T_NATIVE_DOUBLE, fill) >= 0;
+}
+
 /* The values that stand for "missing", and how the others are unpacked. */
 typedef struct {
     double markers[MOST_MARKERS + 2];
@@ -77,8 +84,7 @@ static convention find_convention(hid_t set, size_t size) {
     found.count += hdf5_numbers(set, "_FillValue", found.markers + found.count, 1);
     hid_t properties = H5Dget_create_plist(set);
     double *fill = found.markers + found.count;
-    found.count += size > 1 && H5Pget_fill_value(properties, H5T_NATIVE_DOUBLE, fill) >= 0 &&
-                   fabs(*fill) >= LEAST_MARKER;
+    found.count += size > 1 && hdf5_fill_value(properties, fill) && fabs(*fill) >= LEAST_MARKER;
     (void)H5Pclose(properties);
     size_t kept = 0;
     for (size_t i = 0; i < found.count; i++) {
