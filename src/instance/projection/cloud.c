@@ -146,12 +146,13 @@ static size_t choose_members(jp_cloud_solver *solver, const jp_cloud *cloud, con
         failed += slack[i] > rounding;
     }
     size_t count = held;
-    for (size_t i = 0; near > 0 && i < cloud->count && count < solver->room; i++) {
+    bool takes_near = near > 0 && cloud->gram;
+    for (size_t i = 0; takes_near && i < cloud->count && count < solver->room; i++) {
         if (slack[i] > 0 || slack[i] * slack[i] < near * cloud->gram[i * cloud->count + i]) {
             solver->members[count++] = i;
         }
     }
-    if (near == 0 || (count == solver->room && count < cloud->count)) {
+    if (!takes_near || (count == solver->room && count < cloud->count)) {
         count = held + jp_fewer(failed, held > LEAST_RECRUITS ? held : LEAST_RECRUITS);
         (void)gsl_sort_largest_index(solver->members + held, count - held, slack, 1, cloud->count);
     }
