@@ -296,7 +296,8 @@ void jp_descend(const jp_problem *problem, double precision, jp_solution *soluti
     if (!isfinite(solution->value)) {
         return;
     }
-    if (model->place_last && solution->blur > JP_SHORT_MOVE) {
+    bool unfelt = solution->steps.u[solution->steps.layers - 1] > JP_UNFELT_U;
+    if (model->place_last && (solution->blur > JP_SHORT_MOVE || unfelt)) {
         jp_solution moved = *solution;
         if (model->place_last(problem, &moved.steps) > JP_SHORT_MOVE) {
             walk_again(problem, precision, &moved, solution);

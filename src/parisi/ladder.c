@@ -363,6 +363,8 @@ void jp_ladder_climb(jp_ladder *ladder, double tolerance, bool final) {
 }
 
 bool jp_ladder_refine(jp_ladder *ladder, int most_layers) {
+    const jp_solution *top = jp_ladder_top(ladder);
+    double least = top->steps.capped ? JP_SHOWN_BAND * ladder->precision * top->scale : 0;
     return has_room(ladder, most_layers) &&
-           (fill_a_pocket(ladder, 0) || refine_a_band(ladder, false, 0, most_layers));
+           (fill_a_pocket(ladder, 0) || refine_a_band(ladder, false, least, most_layers));
 }

@@ -1,5 +1,6 @@
 #include "parisi/stability.h"
 
+#include "parisi/pieces.h"
 #include "parisi/tuning.h"
 
 void jp_add_field(jp_field_means *sum, double weight, const double d[4]) {
@@ -127,6 +128,51 @@ void jp_find_faint_features(const jp_problem *problem, jp_answer *answer) {
     for (int j = first; j < last; j++) {
         if (is_alone(answer, j) && at[j].replicon < -JP_CLEAR_REPLICON && at[j].density > 0) {
             answer->faint_width[j] = sqrt(-24 * at[j].replicon / (at[j].restoring * at[j].density));
+        }
+    }
+}
+
+/* The value's curvature in a plateau's y goes as the cube of its share of the variance. */
+static double plateau_error(const jp_model *model, const jp_answer *answer, int j) {
+    const jp_steps *steps = &answer->steps;
+    double share = jp_steps_width(steps, j);
+    if (model->clock) {
+        share = fmin(share, (model->clock(model->data, jp_steps_q(steps, j + 1)) -
+                             model->clock(model->data, jp_steps_q(steps, j))) /
+                                model->clock(model->data, 1));
+    }
+    return jp_plateau_error(answer) / (share * sqrt(share) * fmin(steps->y[j], 1));
+}
+
+static bool lies_in_band(const jp_survey *survey, int j) {
+    for (int b = 0; b < survey->bands; b++) {
+        if (survey->band[b].first <= j && j + 1 < survey->band[b].first + survey->band[b].count) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void jp_height_errors(const jp_problem *problem, const jp_answer *answer, double *errors) {
+    const jp_steps *steps = &answer->steps;
+    jp_stability at[JP_MOST_LAYERS];
+    bool measured =
+        answer->structure.bands && problem->model.tells_stability && measure(problem, steps, at);
+    for (int j = 0; j + 1 < steps->layers; j++) {
+        errors[j] =
+            fmin(fmin(jp_step_error(answer, j), plateau_error(&problem->model, answer, j)), 1);
+        if (answer->structure.flat[j] && lies_in_band(&answer->structure, j)) {
+            /* The steps are too wide to have opened this gap. */
+            errors[j] = fmax(errors[j], jp_steps_jump(steps, j) / steps->y[j]);
+        }
+        if (measured && !answer->structure.flat[j] && at[j].density > 0 && at[j + 1].density > 0) {
+            /* The curve is the breakpoint, which errs by about as much as the replicon does. */
+            double bulge = (at[j].density - at[j + 1].density) * jp_steps_width(steps, j) / 12;
+            double mean = (at[j].breakpoint + at[j + 1].breakpoint) / 2 + bulge;
+            double replicon = fmax(fabs(at[j].replicon), fabs(at[j + 1].replicon));
+            double error =
+                2 * (fabs(steps->y[j] - mean) + fabs(bulge)) / steps->y[j] + 4 * replicon;
+            errors[j] = replicon < JP_RESOLVED_REPLICON ? fmin(errors[j], error) : errors[j];
         }
     }
 }

@@ -41,4 +41,7 @@ static inline double jp_response_curvature(const jp_field_means *means, double y
  * its survey could not see. */
 void jp_find_faint_features(const jp_problem *problem, jp_answer *answer);
 
+/* The relative error of each y of capped steps, as the mean of the true curve over its layer. */
+void jp_height_errors(const jp_problem *problem, const jp_answer *answer, double *errors);
+
 #endif

@@ -67,6 +67,9 @@ enum {
 #define JP_DEEPEST_CUT 0.95
 /* A direction whose curvature is below this many times the noise runs along the valley. */
 #define JP_VALLEY_CURVATURE 300
+/* Beyond this u a last atom's gradient can be too small to move it, however far it is from its
+ * place. */
+#define JP_UNFELT_U 20
 /* A last move this short leaves the steps exact enough to show, and this long, too blurred. */
 #define JP_SETTLED_MOVE 1e-6
 #define JP_BLURRED_MOVE 1e-2
@@ -145,6 +148,9 @@ enum {
 /* For an order parameter, whose last band may be faint. Any finer, and rounding makes false atoms.
  */
 #define JP_FAINT_BAND_TOLERANCE 1e-12
+/* Under a cap, one with less than this many times the precision left to gain would have its finer
+ * steps placed by rounding. */
+#define JP_SHOWN_BAND 3e3
 /* In a settled band the deepest dip is up to 2.3 times the mean. */
 #define JP_EVEN_DIP 2.5
 /* Where one was deeper, the fit missed up to 0.05 of the excess. */

@@ -248,7 +248,7 @@ TEST(a_band_too_faint_for_any_step_names_the_phase_and_costs_no_digits) {
 }
 
 /* A light state beyond a band's end, and one beside a nearly unstable single state. */
-TEST(a_light_last_state_is_where_a_tighter_run_puts_it) {
+TEST(a_light_last_state_is_where_many_steps_put_it) {
     static const struct {
         const char *mixture;
         double field, temperature;
@@ -258,12 +258,12 @@ TEST(a_light_last_state_is_where_a_tighter_run_puts_it) {
         jampa_mixture mixture = mixture_of(cases[i].mixture);
         jampa_free_energy_options options =
             options_for(JAMPA_SPINS_SPHERICAL, &mixture, cases[i].field, cases[i].temperature);
-        jampa_free_energy_result usual = solve(options);
-        options.tolerance = 1e-12;
-        jampa_free_energy_result tight = solve(options);
-        assert_string_equal(usual.phase, tight.phase);
-        assert_within(usual.free_energy, tight.free_energy, usual.error + tight.error);
-        assert_within(usual.overlap, tight.overlap, usual.overlap_error + tight.overlap_error);
+        jampa_free_energy_result limit = solve(options);
+        options.steps = 20;
+        jampa_free_energy_result many = solve(options);
+        assert_at_most(many.free_energy - many.error, limit.free_energy);
+        assert_at_most(limit.free_energy, many.free_energy + 1e-9);
+        assert_within(limit.overlap, many.overlap, 1e-6);
     }
 }
 
@@ -271,6 +271,111 @@ TEST(a_short_band_at_zero_is_not_called_one_step) {
     jampa_free_energy_result found =
         warm(JAMPA_SPINS_ISING, "2:0.3885991,20:0.6620552", 0, 0.2664459, JAMPA_STEPS_FULL);
     assert_string_equal(found.phase, "mixed");
+}
+
+static void assert_agree(jampa_free_energy_result a, jampa_free_energy_result b) {
+    assert_within(a.free_energy, b.free_energy, a.error + b.error);
+    assert_within(a.entropy, b.entropy, a.entropy_error + b.entropy_error);
+    assert_within(a.magnetisation, b.magnetisation, a.magnetisation_error + b.magnetisation_error);
+    assert_within(a.overlap, b.overlap, a.overlap_error + b.overlap_error);
+}
+
+TEST(ising_phases_and_errors_hold_at_a_tighter_tolerance) {
+    static const struct {
+        const char *mixture;
+        double field, temperature;
+        const char *phase;
+    } cases[] = {
+        {"4:0.5", 1.4845, 0.13909, "mixed"},          /* a gap after the first jump */
+        {"2:0.90227,5:0.28644", 0, 0.30125, "mixed"}, /* one inside the band */
+        {"2:0.69381,3:0.317", 0, 0.26895, "full"},    /* the density only nears 0 */
+        {"3:0.5", 0.83788, 0.69623, "1rsb"},          /* two close jumps */
+        {"14:0.5", 0, 0.34495, "1rsb"},               /* the value hardly feels the self-overlap */
+        {"2:0.89514,4:1", 0, 0.19661, "mixed"},       /* a faint band appears last */
+        {"2:0.959657,4:0.468308", 0.831789, 1.078098, "full"}, /* a band that barely rises */
+        {"760:0.45,630:0.05", 0, 0.017, "1rsb"}};
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        jampa_mixture mixture = mixture_of(cases[i].mixture);
+        jampa_free_energy_options options =
+            options_for(JAMPA_SPINS_ISING, &mixture, cases[i].field, cases[i].temperature);
+        jampa_free_energy_result usual = solve(options);
+        options.tolerance = 1e-11;
+        jampa_free_energy_result tight = solve(options);
+        assert_string_equal(usual.phase, cases[i].phase);
+        assert_string_equal(tight.phase, cases[i].phase);
+        assert_agree(usual, tight);
+    }
+}
+
+/* At x = 1 its states are frozen solid, which is where the descent starts from. */
+TEST(one_step_does_not_stay_at_an_overlap_of_one) {
+    assert_agree(warm(JAMPA_SPINS_ISING, "12:0.5", 0.0046844, 0.2123156, 1),
+                 warm(JAMPA_SPINS_ISING, "12:0.5", 0.0046844, 0.2123156, JAMPA_STEPS_FULL));
+}
+
+/* The limit comes from conditions, and one step from a descent, so each checks the other. */
+TEST(one_spherical_step_meets_the_limit_just_below_its_transition) {
+    static const struct {
+        const char *mixture;
+        double field;
+    } cases[] = {{"4:0.5", 0},
+                 {"4:0.5", 1.7083},
+                 {"2:0.292952,10:0.935888", 2.939368},
+                 {"3:0.688889,16:0.478811", 3.135885},
+                 {"1:0.15664,4:0.02979,6:0.071453", 0}};
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        jampa_mixture mixture = mixture_of(cases[i].mixture);
+        jampa_transitions_options asked = jampa_transitions_defaults();
+        asked.mixture = &mixture;
+        asked.field = cases[i].field;
+        jampa_transitions_result found;
+        assert_int_equal(jampa_transitions(&asked, &found, NULL), JAMPA_OK);
+        double first = fmax(found.points[JAMPA_TRANSITION_AT].value,
+                            found.points[JAMPA_TRANSITION_STATIC].value);
+        for (int digits = 2; digits <= 7; digits++) {
+            jampa_free_energy_options options = options_for(
+                JAMPA_SPINS_SPHERICAL, &mixture, cases[i].field, first * (1 - pow(10, -digits)));
+            jampa_free_energy_result limit = solve(options);
+            assert_string_equal(limit.phase, "1rsb");
+            assert_at_most(limit.overlap_error, 1e-9);
+            options.steps = 1;
+            assert_agree(limit, solve(options));
+        }
+    }
+}
+
+/* In a band x = ξ‴/(2β ξ″^(3/2)), and with no field it ends where β² ξ″ (1 − q)² = 1. */
+TEST(a_spherical_band_is_right_to_rounding) {
+    const double temperature = 0.002;
+    jampa_mixture mixture = mixture_of("2:0.75,4:0.01");
+    jampa_free_energy_options options =
+        options_for(JAMPA_SPINS_SPHERICAL, &mixture, 0, temperature);
+    jampa_free_energy_result found = solve(options);
+    double q = found.overlap;
+    assert_string_equal(found.phase, "full");
+    assert_within(1 - q, temperature / sqrt(1.5 + 0.12 * q * q), 1e-15);
+    assert_at_most(found.error + found.entropy_error + found.overlap_error, 1e-12);
+    jampa_overlaps law;
+    assert_int_equal(jampa_free_energy_order_parameter(&options, &law, NULL), JAMPA_OK);
+    jampa_overlap step = law.steps[law.count / 2];
+    double middle = (step.q + law.steps[law.count / 2 + 1].q) / 2;
+    assert_close(step.x, temperature * 0.12 * middle / pow(1.5 + 0.12 * middle * middle, 1.5),
+                 1e-4);
+}
+
+/* The step that a transition has just made, and the plateau before it, both keep their digits. */
+TEST(the_order_parameter_is_sharp_beside_a_transition) {
+    jampa_mixture mixture = mixture_of("3:0.5");
+    jampa_free_energy_options options =
+        options_for(JAMPA_SPINS_ISING, &mixture, 0, 0.2402600364 * (1 - 1e-6));
+    jampa_overlaps law, before;
+    assert_int_equal(jampa_free_energy_order_parameter(&options, &law, NULL), JAMPA_OK);
+    options.temperature = 0.2402600364;
+    options.steps = 1;
+    assert_int_equal(jampa_free_energy_order_parameter(&options, &before, NULL), JAMPA_OK);
+    assert_int_equal(law.count, 3);
+    assert_within(law.steps[0].x, before.steps[0].x, 1e-6);
+    assert_at_most(law.steps[0].error + law.steps[1].error, 1e-2);
 }
 
 TEST(bad_temperatures_are_refused) {
@@ -300,8 +405,13 @@ int main(void) {
         cmocka_unit_test(a_band_that_starts_flat_is_no_worse_than_its_steps),
         cmocka_unit_test(the_order_parameter_may_open_a_gap_that_the_value_does_not_need),
         cmocka_unit_test(a_band_too_faint_for_any_step_names_the_phase_and_costs_no_digits),
-        cmocka_unit_test(a_light_last_state_is_where_a_tighter_run_puts_it),
+        cmocka_unit_test(a_light_last_state_is_where_many_steps_put_it),
         cmocka_unit_test(a_short_band_at_zero_is_not_called_one_step),
+        cmocka_unit_test(ising_phases_and_errors_hold_at_a_tighter_tolerance),
+        cmocka_unit_test(one_spherical_step_meets_the_limit_just_below_its_transition),
+        cmocka_unit_test(a_spherical_band_is_right_to_rounding),
+        cmocka_unit_test(the_order_parameter_is_sharp_beside_a_transition),
+        cmocka_unit_test(one_step_does_not_stay_at_an_overlap_of_one),
         cmocka_unit_test(bad_temperatures_are_refused)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

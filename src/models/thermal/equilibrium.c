@@ -3,14 +3,13 @@
 #include "models/thermal/equilibrium.h"
 
 #include "models/thermal/breaking.h"
+#include "models/thermal/first_atom.h"
 #include "models/thermal/one_state.h"
 #include "numerics/task.h"
 #include "parisi/accuracy.h"
 #include "parisi/pieces.h"
 #include "parisi/resample.h"
 #include "parisi/solve.h"
-
-#include <string.h>
 
 /* The phase is read off the solution, which a loose tolerance would leave too coarse. Fine steps
  * cost a closed form little, and they show the narrow gaps that spherical mixtures have. */
@@ -128,7 +127,12 @@ static void take_faint_split(quest *own, const jp_new_atom *atom) {
     answer->value -= atom->gain / 2;
     answer->error += 3 * atom->gain;
     answer->steps = atom->steps;
-    answer->steps_error += 1;
+    /* The new step stands for the breakpoint, all across it. */
+    int last = atom->steps.layers - 1;
+    double x = atom->steps.y[last - 1] / atom->steps.y[last];
+    double rise = fabs(parent.state.last.density) * jp_steps_width(&atom->steps, last - 1);
+    double slip = (fabs(x - parent.state.last.breakpoint) + 2 * rise) / x;
+    answer->steps_error += fmin(slip + second_order * second_order, 1);
 }
 
 static void inspect(const jp_ladder *ladder, void *data) {
@@ -235,8 +239,9 @@ static jampa_status break_symmetry(quest *own) {
         }
         own->found->parent = answer->steps;
         /* A new state's gain is with the other atoms held, and may grow far once they move. */
-        double slight =
-            kind == NEW_STATE ? tightest_tolerance : fmax(tolerance, tightest_tolerance);
+        double slight = kind == NEW_STATE || own->accuracy.detailed
+                            ? tightest_tolerance
+                            : fmax(tolerance, tightest_tolerance);
         if (atom.gain < faint_share * slight * answer->scale) {
             own->found->faint = true;
             (kind == NEW_STATE ? take_light_state : take_faint_split)(own, &atom);
@@ -271,75 +276,26 @@ static void settle_band_end(jp_equilibrium *found) {
     }
 }
 
-/* Whether the flow has gathered so little variance by q that the value cannot feel an atom move. */
-static bool is_idle(const jp_model *model, double q) {
-    return model->clock_only &&
-           model->clock(model->data, q) < 1e-7 * q * model->clock(model->data, 1);
-}
-
-/* For an atom that is about to go, and has none before it. */
-static void leave_band(jp_survey *structure, int atom) {
-    jp_band *band = structure->band;
-    if (structure->bands && band->first == atom) {
-        band->first++;
-        if (--band->count < 2) {
-            memmove(band, band + 1, (size_t)--structure->bands * sizeof *band);
-        }
+static void describe(const quest *own) {
+    const jp_model *model = &own->problem.model;
+    jp_equilibrium *found = own->found;
+    if (own->accuracy.steps == JAMPA_STEPS_FULL) {
+        settle_band_end(found);
     }
-}
-
-/* Atoms on an idle stretch all stand for one overlap, and only the last height there matters. */
-static void merge_idle_atoms(const jp_model *model, jp_answer *answer) {
-    jp_steps *steps = &answer->steps;
-    jp_survey *structure = &answer->structure;
-    if (jp_steps_pinned(steps) && steps->layers > 2 && is_idle(model, jp_steps_q(steps, 1))) {
-        steps->y[0] = 0;
-        leave_band(structure, 0);
+    found->first_q_error =
+        jp_place_first_atom(model, found->observables.of[JP_MAGNETISATION], &found->answer);
+    jp_question asked = {.model = *model, .load = NAN, .steps = own->accuracy.steps};
+    jp_pieces_of(&asked, &found->answer, jp_gibbs_cap(jp_gibbs_of(&own->problem)), &found->pieces);
+    jampa_piece *first = &found->pieces.piece[0];
+    first->q_error += found->first_q_error;
+    /* With no field, overlaps of 0 always occur. */
+    if (first->kind == JAMPA_BAND && !model->has_field) {
+        first->from = 0;
+        first->one_minus_from = 1;
     }
-    while (steps->layers > 3 && is_idle(model, jp_steps_q(steps, 2))) {
-        size_t later = (size_t)--steps->layers - 1;
-        memmove(steps->u + 1, steps->u + 2, later * sizeof *steps->u);
-        memmove(steps->y + 1, steps->y + 2, later * sizeof *steps->y);
-        memmove(structure->flat + 1, structure->flat + 2, later * sizeof *structure->flat);
-        memmove(answer->faint_width + 1, answer->faint_width + 2, later * sizeof(double));
-        leave_band(structure, 1);
-        for (int b = 0; b < structure->bands; b++) {
-            structure->band[b].first--;
-        }
+    if (own->accuracy.detailed) {
+        jp_height_errors(&own->problem, &found->answer, found->height_error);
     }
-}
-
-/* In a field the least overlap is never 0. Where the value cannot place it, the flow has gathered
- * next to no variance by then, so it is the square of the magnetisation. */
-static void place_first_atom(const jp_model *model, jp_equilibrium *found) {
-    const double most_doubt = 0.01;
-    jp_steps *steps = &found->answer.steps;
-    jp_survey *structure = &found->answer.structure;
-    double square = pow(found->observables.of[JP_MAGNETISATION].value, 2);
-    found->first_q_error = 0;
-    if (square > 0) {
-        merge_idle_atoms(model, &found->answer);
-    }
-    if (!jp_steps_pinned(steps) && steps->layers > 2 && square > 0 &&
-        square < jp_steps_q(steps, 2) && is_idle(model, jp_steps_q(steps, 1)) &&
-        is_idle(model, square)) {
-        found->first_q_error = fmin(fabs(square - jp_steps_q(steps, 1)), most_doubt);
-        steps->u[1] = -log1p(-square);
-        return;
-    }
-    if (!jp_steps_pinned(steps) || steps->layers < 2 ||
-        !(square > 0 && square < jp_steps_q(steps, 1))) {
-        return;
-    }
-    memmove(structure->flat + 1, structure->flat, (size_t)steps->layers * sizeof *structure->flat);
-    double *faint_width = found->answer.faint_width;
-    memmove(faint_width + 1, faint_width, (size_t)steps->layers * sizeof *faint_width);
-    for (int b = 0; b < structure->bands; b++) {
-        structure->band[b].first++;
-    }
-    jp_steps_insert(steps, 1, -log1p(-square), steps->y[0]);
-    steps->y[0] = 0;
-    found->first_q_error = fmin(square, most_doubt);
 }
 
 jampa_status jp_equilibrate(const jp_gibbs *gibbs, jp_accuracy accuracy, jp_equilibrium *found,
@@ -358,22 +314,11 @@ jampa_status jp_equilibrate(const jp_gibbs *gibbs, jp_accuracy accuracy, jp_equi
     } else {
         status = jp_fail(call, JAMPA_FAILED, "the solver found no minimum for this input");
     }
+    if (status == JAMPA_OK) {
+        describe(&own);
+    }
     jp_engine_close(&engine);
-    if (status != JAMPA_OK) {
-        return status;
-    }
-    if (accuracy.steps == JAMPA_STEPS_FULL) {
-        settle_band_end(found);
-    }
-    place_first_atom(&own.problem.model, found);
-    jp_question asked = {.model = own.problem.model, .load = NAN, .steps = accuracy.steps};
-    jp_pieces_of(&asked, &found->answer, jp_gibbs_cap(gibbs), &found->pieces);
-    found->pieces.piece[0].q_error += found->first_q_error;
-    /* With no field, overlaps of 0 always occur. */
-    jampa_piece *first = &found->pieces.piece[0];
-    if (first->kind == JAMPA_BAND && !own.problem.model.has_field) {
-        first->from = 0;
-        first->one_minus_from = 1;
-    }
-    return jp_check_tolerance(found->answer.error, found->answer.scale, accuracy.tolerance, call);
+    return status ? status
+                  : jp_check_tolerance(found->answer.error, found->answer.scale, accuracy.tolerance,
+                                       call);
 }

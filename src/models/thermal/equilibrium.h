@@ -21,7 +21,8 @@ typedef struct {
     bool single_state;    /* and that is the true minimum, since the potential has no dip */
     bool faint;           /* the last atom is placed to first order, as it gains too little */
     double first_q_error; /* of a first atom that the value could not place */
-    jp_steps parent;      /* the solution before its last atom broke */
+    double height_error[JP_MOST_LAYERS]; /* relative, if detailed */
+    jp_steps parent;                     /* the solution before its last atom broke */
 } jp_equilibrium;
 
 /* A volume's load must be below the threshold for that many steps. */

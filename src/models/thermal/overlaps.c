@@ -41,7 +41,7 @@ void jp_export_overlaps(const jp_equilibrium *found, double unit, double unit_er
             step->q_error = fmin(step->q_error, jp_steps_width(steps, j));
         }
         step->q_error += j == 1 ? found->first_q_error : 0;
-        step->error = j < last ? error * step->x : 0;
+        step->error = j < last ? found->height_error[j] * step->x : 0;
         step->y_error = (step->error + unit_error * step->x) / unit;
     }
     jp_weigh_overlaps(overlaps);

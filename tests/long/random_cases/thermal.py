@@ -1,12 +1,13 @@
 """Random inputs to free-energy and transitions."""
 
+import itertools
 import math
 
 from .theory import any_mixture, both
 from .trial import agree, ordered
 
 OBSERVABLES = ("energy", "entropy", "magnetisation", "overlap")
-HIDDEN_GAP = ("full", "mixed")
+TIGHT = 1e-11
 
 
 def any_glass(trial, spins):
@@ -33,6 +34,37 @@ def beside(trial, value):
     return value * (1 + trial.pick(-1, 1) * trial.pick(1e-6, trial.sized(1e-6, 0.1)))
 
 
+def agree_in_all(row, other):
+    agree(row["free_energy"], other["free_energy"], both(row, other))
+    for key in OBSERVABLES:
+        agree(row[key], other[key], both(row, other, key=f"{key}_error"))
+
+
+def check_order_parameter(trial, given, row):
+    """It ends at the self-overlap and, with no field, gives the energy as −β ∫ ξ′ x dq."""
+    steps = trial.rows("free-energy", **given, order_parameter=True)
+    assert all(step["weight"] >= 0 for step in steps)
+    agree(steps[-1]["q"], row["overlap"], steps[-1]["q_error"] + row["overlap_error"])
+    terms = [tuple(map(float, term.split(":"))) for term in given["mix"].split(",")]
+
+    def rest(gap):  # ξ(1) − ξ(1 − gap)
+        return sum(c * (-math.expm1(p * math.log1p(-gap)) if gap < 1 else 1) for p, c in terms)
+
+    if given["field"] == 0:
+        energy = sum(step["weight"] * rest(step["one_minus_q"]) for step in steps)
+        doubt = 0
+        for step, after in itertools.pairwise([*steps, {"one_minus_q": 0}]):
+            gap = step["one_minus_q"]
+            doubt += step["error"] * (rest(gap) - rest(after["one_minus_q"]))
+            doubt += step["weight"] * (rest(gap + step["q_error"]) - rest(gap))
+        for before, step, after in zip(steps, steps[1:], steps[2:], strict=False):
+            if step["density"]:  # a staircase misses its curve to second order
+                ends = rest(before["one_minus_q"]) + rest(after["one_minus_q"])
+                doubt += step["weight"] * abs(ends - 2 * rest(step["one_minus_q"]))
+        beta = 1 / given["temperature"]
+        agree(-beta * energy, row["energy"], beta * doubt + row["energy_error"], 1e-13)
+
+
 def free_energies(trial, spins):
     given, size = any_glass(trial, spins)
     temperature = size * trial.pick(trial.sized(1e-4, 100), trial.between(0.02, 1.5))
@@ -49,16 +81,13 @@ def free_energies(trial, spins):
             "free-energy",
             **given,
             temperature=[temperature - step, temperature, temperature + step],
-            tolerance=1e-10,
+            tolerance=TIGHT,
         )
         if trial.chance(0.2)
-        else [trial.row("free-energy", **given, temperature=temperature, tolerance=1e-10)] * 3
+        else [trial.row("free-energy", **given, temperature=temperature, tolerance=TIGHT)] * 3
     )
-    agree(row["free_energy"], tight["free_energy"], both(row, tight))
-    # A gap narrower than the steps shows only at the tighter tolerance.
-    assert points or row["phase"] == tight["phase"] or (row["phase"], tight["phase"]) == HIDDEN_GAP
-    for key in OBSERVABLES:
-        agree(row[key], tight[key], both(row, tight, key=f"{key}_error"))
+    assert row["phase"] == tight["phase"]
+    agree_in_all(row, tight)
     if colder is not tight:  # the free energy is concave, and its slope is minus the entropy
         doubt = row["entropy_error"] + both(colder, tight, warmer) / step
         ordered((colder["free_energy"] - tight["free_energy"]) / step, row["entropy"], doubt)
@@ -66,7 +95,9 @@ def free_energies(trial, spins):
     few = trial.row("free-energy", **given, temperature=temperature, steps=trial.pick(0, 1, 2, 3))
     ordered(few["free_energy"], row["free_energy"], both(few, row))
     if row["phase"] == "rs" or row["phase"] == f"{few['steps']}rsb":
-        agree(few["free_energy"], row["free_energy"], both(few, row))
+        agree_in_all(few, row)
+    if trial.chance(0.25):
+        check_order_parameter(trial, given | {"temperature": temperature}, row)
     if spins == "ising" and temperature < 0.01 * size:
         ground = trial.row("ground-state", **given)
         ordered(row["free_energy"], ground["energy"], both(row, ground))
