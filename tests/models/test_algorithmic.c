@@ -89,6 +89,26 @@ TEST(high_powers_in_a_field_meet_the_tolerance) {
     }
 }
 
+/* Weak fields leave the start of y ill defined, and far-apart powers give it a sharp peak. */
+TEST(hard_mixtures_have_six_digits) {
+    static const struct {
+        jampa_mixture mixture;
+        double field;
+    } cases[] = {{{2, {{3, 1}, {1000, 0.1}}}, 0},
+                 {{1, {{25, 0.094}}}, 3.55e-5},
+                 {{2, {{4, 0.0429}, {270, 0.0567}}}, 6.84e-4},
+                 {{2, {{31, 0.521}, {39, 0.175}}}, 0},
+                 {{2, {{3, 0.0307}, {6, 0.0388}}}, 3.31e-4},
+                 {{1, {{1000, 1}}}, 0}};
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        jampa_algorithmic_result found =
+            reach(JAMPA_SPINS_ISING, cases[i].mixture, cases[i].field, 1e-6);
+        jampa_algorithmic_result tight =
+            reach(JAMPA_SPINS_ISING, cases[i].mixture, cases[i].field, 2e-7);
+        assert_within(found.energy, tight.energy, found.error);
+    }
+}
+
 enum { SIDES = 3 };
 
 /* φ at three values of q around one, and three of h. */
@@ -172,6 +192,7 @@ int main(void) {
         cmocka_unit_test(ising_values_are_known),
         cmocka_unit_test(errors_hold_and_no_algorithm_beats_the_ground_state),
         cmocka_unit_test(high_powers_in_a_field_meet_the_tolerance),
+        cmocka_unit_test(hard_mixtures_have_six_digits),
         cmocka_unit_test(phi_solves_parisis_equation),
         cmocka_unit_test(phi_is_found_far_from_the_origin_of_a_pure_model),
         cmocka_unit_test(the_errors_of_phi_hold_at_the_origin)};

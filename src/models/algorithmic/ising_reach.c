@@ -16,6 +16,7 @@ enum { FIRST_CELLS = 6, MOST_CELLS = 160, MOST_MESHES = 16, MOST_MOVES = 40 };
 typedef struct {
     jp_engine engine;
     jp_model model;
+    jp_mesh mesh;
     double depth;
     double value, gradient[JP_MOST_LAYERS];
 } minimiser;
@@ -128,7 +129,7 @@ static void place_boundary(minimiser *own, const jp_glass *glass, jp_steps *step
         jp_steps laid = *steps;
         minimise(own, steps, 1e-9);
         jp_steps guide = *steps;
-        jp_lay_mesh(glass, first_boundary(glass, &guide), FIRST_CELLS, &guide, steps);
+        jp_lay_mesh(&own->mesh, first_boundary(glass, &guide), FIRST_CELLS, &guide, steps);
         if (fabs(steps->u[1] - laid.u[1]) < 0.2 * (laid.u[2] - laid.u[1])) {
             return;
         }
@@ -156,8 +157,9 @@ jampa_status jp_find_ising_reach(const jp_glass *glass, const jp_steps *ground, 
     double x[MOST_MESHES], values[MOST_MESHES];
     jp_steps *finest = &reach->minima[0];
     jp_steps steps;
+    jp_mesh_prepare(glass, &own.mesh);
     double from = jp_has_field(glass) ? first_boundary(glass, ground) : 0;
-    jp_lay_mesh(glass, from, FIRST_CELLS, NULL, &steps);
+    jp_lay_mesh(&own.mesh, from, FIRST_CELLS, NULL, &steps);
     if (from > 0) {
         place_boundary(&own, glass, &steps);
     }
@@ -177,7 +179,7 @@ jampa_status jp_find_ising_reach(const jp_glass *glass, const jp_steps *ground, 
             break;
         }
         cells = (int)round(cells * growth);
-        jp_lay_mesh(glass, from > 0 ? first_boundary(glass, finest) : 0, cells, finest, &steps);
+        jp_lay_mesh(&own.mesh, from > 0 ? first_boundary(glass, finest) : 0, cells, finest, &steps);
     }
     status = own.engine.cancelled ? JAMPA_CANCELLED : JAMPA_OK;
     jp_engine_close(&own.engine);

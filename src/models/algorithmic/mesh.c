@@ -1,9 +1,13 @@
-/* The best y diverges at both ends: as ξ'''/ξ''^(3/2) where ξ'' is small, like that of spherical
- * spins, and as the inverse root of the variance left near q = 1. Layers are evenly spaced in a
- * coordinate that makes each cost about the same, so that n of them err by a series from n⁻⁴. */
+/* A layer of width Δ, in the place of the best y, costs about K y′² Δ⁵, where K is ξ″² times the
+ * peak of φ″. That y is ξ‴/(2 ξ″^(3/2)) where ξ″ is small, like that of spherical spins, and the
+ * inverse root of the variance left near q = 1. Layers are evenly spaced in a coordinate that makes
+ * each cost the same, so that n of them err by a series from n⁻⁴. */
 #include "models/algorithmic/mesh.h"
 
-#include "numerics/root.h"
+#include <float.h>
+#include <gsl/gsl_interp.h>
+
+static const double log_odds_step = 0.04; /* powers take over from one another within 0.07 */
 
 /* ξ'(1) − ξ'(q), with its digits near q = 1. */
 static double variance_left(const jp_glass *glass, double u) {
@@ -16,35 +20,44 @@ static double variance_left(const jp_glass *glass, double u) {
     return sum;
 }
 
-static double coordinate(const jp_glass *glass, double u) {
-    const double low_weight = 0.7, low_power = 0.22, high_power = 0.3, origin_power = 0.35;
-    double q = -expm1(-u);
-    double last = sqrt(jp_xi(glass, 2, 1));
-    double first = sqrt(jp_xi(glass, 2, 0)) / last;
-    double growth = sqrt(jp_xi(glass, 2, q)) / last - first;
-    /* Under far stronger high powers, a term with p = 2 gives y a sharp peak near q = 0. */
-    double origin = pow(first, low_power) * (1 - first) * pow(q, origin_power);
-    /* A mixture's low powers matter on every scale of 1 − q that its high ones leave to them. */
-    double outer = glass->mixture.count > 1 ? 1.5 * exp(-high_power * u) : 0;
-    return low_weight * (pow(q * growth, low_power) + origin) - outer -
-           pow(variance_left(glass, u) / variance_left(glass, 0), high_power);
+/* The fifth root of K y′², in the log odds of q. No term of y′ is let cancel another. */
+static double density(const jp_glass *glass, double log_odds) {
+    double q = 1 / (1 + exp(-log_odds)), rest = 1 / (1 + exp(log_odds));
+    double curvature = jp_xi(glass, 2, q) + DBL_MIN;
+    double growth = jp_xi(glass, 3, q) / curvature;
+    double slope =
+        0.35 / (rest * sqrt(rest)) + 0.3 * (jp_xi(glass, 4, q) / curvature + growth * growth);
+    return q * rest * pow(sqrt(curvature) * (1 + 1 / sqrt(rest)) * slope * slope, 0.2);
 }
 
-typedef struct {
-    const jp_glass *glass;
-    double wanted;
-} target;
-
-static jp_tangent shortfall(double log_u, void *data) {
-    const target *own = data;
-    return (jp_tangent){own->wanted - coordinate(own->glass, exp(log_u)), NAN};
+static double log_odds_at(double sample) {
+    return (sample - JP_MESH_SAMPLES / 2.0) * log_odds_step;
 }
 
-static double place(const jp_glass *glass, double wanted, double after) {
-    target own = {glass, wanted};
-    double low = after > 0 ? log(after) : -60;
-    return exp(jp_falling_root(shortfall, &own,
-                               (jp_root_search){low, 5, after > 0 ? low + 0.1 : -1, 1e-9, 1}));
+void jp_mesh_prepare(const jp_glass *glass, jp_mesh *mesh) {
+    mesh->glass = glass;
+    mesh->coordinate[0] = 0;
+    for (int i = 0; i < JP_MESH_SAMPLES; i++) {
+        mesh->coordinate[i + 1] = mesh->coordinate[i] + density(glass, log_odds_at(i + 0.5));
+    }
+    for (int i = 0; i <= JP_MESH_SAMPLES; i++) {
+        mesh->coordinate[i] /= mesh->coordinate[JP_MESH_SAMPLES];
+    }
+}
+
+double jp_mesh_coordinate(const jp_mesh *mesh, double u) {
+    double sample = fmax((log(expm1(u)) - log_odds_at(0)) / log_odds_step, 0);
+    if (sample >= JP_MESH_SAMPLES) {
+        return 1;
+    }
+    const double *below = &mesh->coordinate[(int)sample];
+    return below[0] + (sample - floor(sample)) * (below[1] - below[0]);
+}
+
+static double place(const jp_mesh *mesh, double wanted) {
+    size_t i = gsl_interp_bsearch(mesh->coordinate, wanted, 0, JP_MESH_SAMPLES);
+    const double *below = &mesh->coordinate[i];
+    return log1p(exp(log_odds_at((double)i + (wanted - below[0]) / (below[1] - below[0]))));
 }
 
 /* The mean over layer j, by variance, of a y with the right powers at both ends. */
@@ -53,7 +66,8 @@ static double guess(const jp_glass *glass, const jp_steps *steps, int j) {
     double to = jp_steps_q(steps, j + 1);
     double before = variance_left(glass, steps->u[j]);
     double after = j + 1 < steps->layers ? variance_left(glass, steps->u[j + 1]) : 0;
-    double variance = to < 0.9 ? jp_xi(glass, 1, to) - jp_xi(glass, 1, from) : before - after;
+    double variance =
+        after > jp_xi(glass, 1, to) ? jp_xi(glass, 1, to) - jp_xi(glass, 1, from) : before - after;
     variance = fmax(variance, jp_xi(glass, 2, from) * jp_steps_width(steps, j));
     double share = (jp_xi(glass, 1, from) + variance / 2) / jp_xi(glass, 1, 1);
     return (sqrt(jp_xi(glass, 2, to)) - sqrt(jp_xi(glass, 2, from))) / variance +
@@ -65,13 +79,13 @@ typedef struct {
     double middle[JP_MOST_LAYERS], log_ratio[JP_MOST_LAYERS];
 } ratios;
 
-static void read_guide(const jp_glass *glass, const jp_steps *guide, ratios *known) {
+static void read_guide(const jp_mesh *mesh, const jp_steps *guide, ratios *known) {
     known->count = 0;
     for (int j = !jp_steps_pinned(guide); j < guide->layers; j++) {
-        double end = coordinate(glass, j + 1 < guide->layers ? guide->u[j + 1] : INFINITY);
-        double middle = (coordinate(glass, guide->u[j]) + end) / 2;
+        double end = jp_mesh_coordinate(mesh, j + 1 < guide->layers ? guide->u[j + 1] : INFINITY);
+        double middle = (jp_mesh_coordinate(mesh, guide->u[j]) + end) / 2;
         known->middle[known->count] = middle;
-        known->log_ratio[known->count++] = log(guide->y[j] / guess(glass, guide, j));
+        known->log_ratio[known->count++] = log(guide->y[j] / guess(mesh->glass, guide, j));
     }
 }
 
@@ -89,20 +103,20 @@ static double ratio_at(const ratios *known, double middle) {
     return fmax(exp((1 - along) * known->log_ratio[i - 1] + along * known->log_ratio[i]), least);
 }
 
-void jp_lay_mesh(const jp_glass *glass, double from, int cells, const jp_steps *guide,
+void jp_lay_mesh(const jp_mesh *mesh, double from, int cells, const jp_steps *guide,
                  jp_steps *steps) {
     ratios known = {0};
     if (guide) {
-        read_guide(glass, guide, &known);
+        read_guide(mesh, guide, &known);
     }
-    double start = coordinate(glass, from);
-    double stride = (coordinate(glass, INFINITY) - start) / cells;
+    double start = jp_mesh_coordinate(mesh, from);
+    double stride = (1 - start) / cells;
     int first = from > 0;
     *steps = (jp_steps){.layers = first + cells};
     for (int i = 0, j = first; i < cells; i++, j++) {
-        steps->u[j] = i ? place(glass, start + i * stride, steps->u[j - 1]) : from;
+        steps->u[j] = i ? place(mesh, start + i * stride) : from;
     }
     for (int i = 0, j = first; i < cells; i++, j++) {
-        steps->y[j] = ratio_at(&known, start + (i + 0.5) * stride) * guess(glass, steps, j);
+        steps->y[j] = ratio_at(&known, start + (i + 0.5) * stride) * guess(mesh->glass, steps, j);
     }
 }
