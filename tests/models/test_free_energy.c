@@ -247,24 +247,18 @@ TEST(a_band_too_faint_for_any_step_names_the_phase_and_costs_no_digits) {
     }
 }
 
-/* A light state beyond a band's end, and one beside a nearly unstable single state. */
-TEST(a_light_last_state_is_where_many_steps_put_it) {
-    static const struct {
-        const char *mixture;
-        double field, temperature;
-    } cases[] = {{"2:0.446,5:0.451,6:0.109", 0.01, 0.74771},
-                 {"1:0.287,6:0.349,40:0.37", 0.83, 0.47894}};
-    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
-        jampa_mixture mixture = mixture_of(cases[i].mixture);
-        jampa_free_energy_options options =
-            options_for(JAMPA_SPINS_SPHERICAL, &mixture, cases[i].field, cases[i].temperature);
-        jampa_free_energy_result limit = solve(options);
-        options.steps = 20;
-        jampa_free_energy_result many = solve(options);
-        assert_at_most(many.free_energy - many.error, limit.free_energy);
-        assert_at_most(limit.free_energy, many.free_energy + 1e-9);
-        assert_within(limit.overlap, many.overlap, 1e-6);
-    }
+/* A light state beyond a band's end, and one beside a nearly unstable single state. The values are
+ * limits of descents in ever more steps, which share nothing with the conditions. */
+TEST(a_light_last_state_is_where_steps_put_it) {
+    jampa_free_energy_result found =
+        warm(JAMPA_SPINS_SPHERICAL, "2:0.446,5:0.451,6:0.109", 0.01, 0.74771, JAMPA_STEPS_FULL);
+    assert_string_equal(found.phase, "mixed");
+    assert_within(found.free_energy, -0.6706816939042575, 3e-13);
+    assert_within(found.overlap, 0.45559006, 1.5e-6);
+    found = warm(JAMPA_SPINS_SPHERICAL, "1:0.287,6:0.349,40:0.37", 0.83, 0.47894, JAMPA_STEPS_FULL);
+    assert_string_equal(found.phase, "1rsb");
+    assert_within(found.free_energy, -1.2730505417847748, 4e-14);
+    assert_within(found.overlap, 0.68482921846, 1e-10);
 }
 
 TEST(a_short_band_at_zero_is_not_called_one_step) {
@@ -405,7 +399,7 @@ int main(void) {
         cmocka_unit_test(a_band_that_starts_flat_is_no_worse_than_its_steps),
         cmocka_unit_test(the_order_parameter_may_open_a_gap_that_the_value_does_not_need),
         cmocka_unit_test(a_band_too_faint_for_any_step_names_the_phase_and_costs_no_digits),
-        cmocka_unit_test(a_light_last_state_is_where_many_steps_put_it),
+        cmocka_unit_test(a_light_last_state_is_where_steps_put_it),
         cmocka_unit_test(a_short_band_at_zero_is_not_called_one_step),
         cmocka_unit_test(ising_phases_and_errors_hold_at_a_tighter_tolerance),
         cmocka_unit_test(one_spherical_step_meets_the_limit_just_below_its_transition),
