@@ -104,7 +104,8 @@ class Sheet:
     def _shown(self, cell: Any) -> str:
         if cell["kind"] == lib.JAMPA_CELL_TEXT:
             return legible(self._texts[int(cell["text"])])
-        return text_of(lib.jampa_cell_numeral(ffi.from_buffer("jampa_cell[]", cell.tobytes())).text)
+        numeral = lib.jampa_cell_numeral(ffi.from_buffer("jampa_cell[]", cell.tobytes()))
+        return text_of(numeral.text)  # a field does not keep its struct alive
 
     def table(self) -> str:
         count = len(self.cells)

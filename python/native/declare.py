@@ -71,7 +71,8 @@ def docstring(*paragraphs: str, heading: str, entries: dict[str, str]) -> str:
 
 
 def default_of(option: Any) -> Any:
-    fallback = text(lib.jampa_option_default(option).text)
+    numeral = lib.jampa_option_default(option)  # a field does not keep its struct alive
+    fallback = text(numeral.text)
     if option.kind == lib.JAMPA_OPTION_FLAG:
         return False
     if option.kind >= lib.JAMPA_OPTION_NUMBERS and re.match(r"-?\d", fallback):

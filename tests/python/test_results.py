@@ -205,6 +205,13 @@ def test_only_right_digits_are_printed(command):
     assert shown[3] == f"{jampa.threshold(-1.5).alpha_c:.{len(shown[3]) - 3}f}"
 
 
+def test_printing_reads_no_freed_memory(python, monkeypatch):
+    # glibc then overwrites each block as it is freed.
+    monkeypatch.setenv("GLIBC_TUNABLES", "glibc.malloc.tcache_count=0:glibc.malloc.perturb=165")
+    child = python("-c", "import jampa; print(jampa.threshold(0.5))")
+    assert child.communicate(timeout=60)[0] == f"{jampa.threshold(0.5)}\n"
+
+
 def test_long_tables_are_cut():
     lines = repr(jampa.threshold(np.linspace(0, 1, 5000))).splitlines()
     assert len(lines) == 22
