@@ -14,7 +14,7 @@ jp_expr jp_tape_fail(jp_tape *tape) {
 }
 
 /* A node with room for a tangent over the given span. */
-static jp_expr record(jp_tape *tape, double value, int first, int end) {
+static jp_expr append(jp_tape *tape, double value, int first, int end) {
     jp_node *node =
         jp_arena_take(tape->arena, sizeof(jp_node) + (size_t)(end - first) * sizeof(double));
     if (!node) {
@@ -34,14 +34,14 @@ static jp_expr record(jp_tape *tape, double value, int first, int end) {
 }
 
 jp_expr jp_constant(jp_tape *tape, double value) {
-    return record(tape, value, 0, 0);
+    return append(tape, value, 0, 0);
 }
 
 jp_expr jp_variable(jp_tape *tape, int index, double value) {
     if (tape->order < 2) {
         return jp_constant(tape, value);
     }
-    jp_expr node = record(tape, value, index, index + 1);
+    jp_expr node = append(tape, value, index, index + 1);
     if (!tape->failed) {
         node->tangent[0] = 1;
     }
@@ -64,7 +64,7 @@ JP_VECTORISED jp_expr jp_binary(jp_expr a, jp_expr b, double value, jp_partials 
     const jp_node *right = varies(b) ? b : left;
     int first = left->first < right->first ? left->first : right->first;
     int end = left->end > right->end ? left->end : right->end;
-    jp_expr node = record(a->tape, value, first, end);
+    jp_expr node = append(a->tape, value, first, end);
     if (node->tape->failed) {
         return &node->tape->failure;
     }

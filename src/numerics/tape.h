@@ -1,4 +1,4 @@
-/* Arithmetic that records itself, to give a formula's exact gradient and Hessian.
+/* Arithmetic that keeps a list of its operations, to give a formula's exact gradient and Hessian.
  *
  * Each expression carries its gradient over the span of variables that it depends on. One sweep
  * backwards then adds up the curvature of every operation. Formulas whose terms are local in the
@@ -53,7 +53,7 @@ jp_expr jp_variable(jp_tape *tape, int index, double value);
 jp_expr jp_binary(jp_expr a, jp_expr b, double value, jp_partials partials);
 
 /* Adds to the Hessian of `e` a matrix over the first `size` variables, given by its lower
- * triangle in rows of `size`. For work too heavy to record operation by operation. */
+ * triangle in rows of `size`. For work too heavy to list operation by operation. */
 void jp_add_curvature(jp_expr e, const double *matrix, int size);
 
 static inline jp_expr jp_apply(jp_expr a, jp_jet f) {

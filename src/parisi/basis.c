@@ -1,11 +1,9 @@
 #include "parisi/basis.h"
 
+#include "parisi/tuning.h"
 #include "platform/simd.h"
 
 #include <string.h>
-
-/* Wider gaps are measured against this, so that one move changes y or 1 − q by a few e-folds. */
-static const double widest_unit = 2;
 
 static void name(jp_basis *basis, jp_coordinate kind, int layer) {
     basis->kind[basis->size] = kind;
@@ -16,33 +14,34 @@ static void shear(jp_basis *basis, int to, double own, int from, double other) {
     basis->shear[basis->shears++] = (jp_shear){to, other == 0 ? to : from, own, other};
 }
 
-/* From relative changes of gaps to changes of log y and u: running sums from q = 0. */
-static void add_up_gaps(const jp_steps *steps, jp_basis *basis) {
+/* From relative changes of spacings to changes of log y and u: running sums from q = 0. */
+static void add_up_spacings(const jp_steps *steps, jp_basis *basis) {
     for (int i = basis->size; i-- > 0;) {
         int j = basis->layer[i];
         if (steps->capped && basis->kind[i] == JP_HEIGHT) {
             continue;
         }
         if (j == 0) {
-            shear(basis, i, widest_unit, i, 0);
+            shear(basis, i, JP_WIDEST_SPACING, i, 0);
         } else if (basis->kind[i] == JP_PLACE) {
-            shear(basis, i, fmin(steps->u[j] - steps->u[j - 1], widest_unit), i + 2, j > 1);
+            shear(basis, i, fmin(steps->u[j] - steps->u[j - 1], JP_WIDEST_SPACING), i + 2, j > 1);
         } else {
             /* Far above the layer before it, y moves on its own. */
-            double gap = log(steps->y[j] / steps->y[j - 1]);
-            shear(basis, i, fmin(gap, widest_unit), i + 2, gap < 2 * widest_unit);
+            double spacing = log(steps->y[j] / steps->y[j - 1]);
+            shear(basis, i, fmin(spacing, JP_WIDEST_SPACING), i + 2,
+                  spacing < 2 * JP_WIDEST_SPACING);
         }
     }
 }
 
-/* Under a cap the sums for y run down from it, and each height has the gap above it. The cap's own
- * coordinate, the first, moves nothing. */
-static void add_up_gaps_from_cap(const jp_steps *steps, jp_basis *basis) {
+/* Under a cap the sums for y run down from it, and each height has the spacing above it. The cap's
+ * own coordinate, the first, moves nothing. */
+static void add_up_spacings_from_cap(const jp_steps *steps, jp_basis *basis) {
     shear(basis, 0, 0, 0, 0);
     for (int i = 2; i < basis->size; i += 2) {
         int j = basis->layer[i];
-        double gap = log(steps->y[j + 1] / steps->y[j]);
-        shear(basis, i, -fmin(gap, widest_unit), i - 2, gap < 2 * widest_unit);
+        double spacing = log(steps->y[j + 1] / steps->y[j]);
+        shear(basis, i, -fmin(spacing, JP_WIDEST_SPACING), i - 2, spacing < 2 * JP_WIDEST_SPACING);
     }
 }
 
@@ -79,10 +78,10 @@ void jp_basis_at(const jp_model *model, const jp_steps *steps, jp_basis *basis) 
     if (jp_steps_pinned(steps)) {
         name(basis, JP_HEIGHT, 0);
     }
-    add_up_gaps(steps, basis);
+    add_up_spacings(steps, basis);
     basis->capped = steps->capped;
     if (steps->capped) {
-        add_up_gaps_from_cap(steps, basis);
+        add_up_spacings_from_cap(steps, basis);
     }
     add_up_areas(steps, basis);
 }

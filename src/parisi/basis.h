@@ -2,8 +2,8 @@
  *
  * Steps crowd towards q = 1 along a power law, which is a straight line in the variables log λ and
  * u, so moves are straight in those. But they are measured as the relative changes that they make,
- * to first order, in the gaps between neighbours in log y and in u. That gives all directions a
- * like size, and a component of −1 closes a gap. */
+ * to first order, in the spacings between neighbours in log y and in u. That gives all directions a
+ * like size, and a component of −1 closes a spacing. */
 #ifndef JP_BASIS_H
 #define JP_BASIS_H
 

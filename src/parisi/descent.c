@@ -11,8 +11,6 @@
 
 #include <float.h>
 
-enum { MOST_MOVES = 120, MOST_CORRECTIONS = 3, MOST_SETTLINGS = 2, MOST_FAINT_MOVES = 8 };
-
 typedef struct {
     const jp_problem *problem;
     jp_steps steps;
@@ -36,7 +34,7 @@ static bool look(walker *w) {
     }
     if (w->holds_size) {
         ptrdiff_t first = w->at.size - 2 + jp_steps_pinned(&w->steps);
-        w->at.hessian[first * w->at.size + first] += 10 * w->at.scale;
+        w->at.hessian[first * w->at.size + first] += JP_SIZE_STIFFNESS * w->at.scale;
     }
     jp_basis_at(&w->problem->model, &w->steps, &w->basis);
     jp_basis_gradient(&w->basis, w->at.gradient);
@@ -51,7 +49,7 @@ static double noise(const walker *w) {
 
 /* A curvature that counts as none. */
 static double faintest(const walker *w) {
-    return w->at.scale * fmin(1e-18, 1e-3 * exp(-w->problem->depth));
+    return w->at.scale * fmin(JP_FLAT_CURVATURE, JP_FLAT_SHARE_OF_NOISE * exp(-w->problem->depth));
 }
 
 static jp_trust_step plan(walker *w, double least_damping) {
@@ -63,7 +61,8 @@ static jp_trust_step plan(walker *w, double least_damping) {
 /* A move in y alone, which cannot slide along the valley. Spoils the Hessian. */
 static jp_trust_step plan_heights(walker *w, double least_damping) {
     for (ptrdiff_t i = 0; i < w->at.size; i++) {
-        w->at.hessian[i * w->at.size + i] += w->basis.kind[i] == JP_PLACE ? 1e6 * w->at.scale : 0;
+        w->at.hessian[i * w->at.size + i] +=
+            w->basis.kind[i] == JP_PLACE ? JP_PLACE_STIFFNESS * w->at.scale : 0;
     }
     return plan(w, least_damping);
 }
@@ -78,10 +77,10 @@ static bool advance(walker *w, jp_trust_step step, double wanted) {
         jp_basis_move(&w->basis, w->move, &w->steps);
         alive = look(w);
     }
-    for (int n = 0; alive && w->at.value > wanted && n < MOST_CORRECTIONS; n++) {
+    for (int n = 0; alive && w->at.value > wanted && n < JP_MOST_CORRECTIONS; n++) {
         double climb = w->at.value - wanted;
         jp_trust_step back = plan_heights(w, step.damping);
-        if (!(back.gain > 0.8 * climb)) {
+        if (!(back.gain > JP_RECOVERED_CLIMB * climb)) {
             return false;
         }
         jp_basis_move(&w->basis, w->move, &w->steps);
@@ -90,17 +89,17 @@ static bool advance(walker *w, jp_trust_step step, double wanted) {
     return alive && w->at.value <= wanted;
 }
 
-/* The steps without the gap that the planned move closes fastest, if it closes one fast. */
-static bool without_closing_gap(const walker *w, jp_steps *steps) {
+/* The steps without the spacing that the planned move closes fastest, if it closes one fast. */
+static bool without_closing_spacing(const walker *w, jp_steps *steps) {
     int fastest = -1;
-    double speed = 0.4;
+    double speed = JP_CLOSING_SPEED;
     for (int i = 0; i < w->basis.size; i++) {
         int j = w->basis.layer[i];
         bool is_s = w->basis.kind[i] == JP_HEIGHT && j == 0;
         bool would_pin = w->basis.kind[i] == JP_PLACE && j == 1 && !jp_steps_pinned(&w->steps);
         bool can_close = w->basis.kind[i] != JP_SPARE && !(is_s && jp_needs_pin(w->problem)) &&
                          !(would_pin && w->problem->model.has_field);
-        /* Under a cap the lowest height vanishes as the gap above it opens. */
+        /* Under a cap the lowest height vanishes as the spacing above it opens. */
         bool sinks =
             w->steps.capped && w->basis.kind[i] == JP_HEIGHT && (j == 0 || w->steps.y[j - 1] == 0);
         double closing = sinks ? fabs(w->move[i]) : -w->move[i];
@@ -131,11 +130,12 @@ static bool adopt_below(walker *w, const jp_steps *steps, double ceiling) {
     return at.value < ceiling;
 }
 
-/* A gap that closes only ever gets closer to 0, so take it out once that beats the planned move. */
+/* A spacing that closes only ever gets closer to 0, so take it out once that beats the planned
+ * move. */
 static bool simplify(walker *w, jp_trust_step step) {
     jp_steps fewer;
-    return without_closing_gap(w, &fewer) &&
-           adopt_below(w, &fewer, w->at.value - 0.5 * step.gain - noise(w));
+    return without_closing_spacing(w, &fewer) &&
+           adopt_below(w, &fewer, w->at.value - step.gain / 2 - noise(w));
 }
 
 /* Moves are straight in λ, so a long one can overturn a jump of y that has all but vanished, and
@@ -173,7 +173,7 @@ static void keep(const walker *w, jp_solution *solution) {
 
 /* Brings a start down to the valley's floor, where the Hessian says which way the valley runs. */
 static bool settle(walker *w, jp_solution *solution) {
-    for (int n = 0; n < MOST_SETTLINGS && w->steps.layers > 2; n++) {
+    for (int n = 0; n < JP_MOST_SETTLINGS && w->steps.layers > 2; n++) {
         keep(w, solution);
         jp_trust_step step = plan_heights(w, faintest(w));
         jp_basis_move(&w->basis, w->move, &w->steps);
@@ -181,7 +181,7 @@ static bool settle(walker *w, jp_solution *solution) {
             w->steps = solution->steps;
             return look(w);
         }
-        if (step.length < 0.05) {
+        if (step.length < JP_NEAR_FLOOR) {
             break;
         }
     }
@@ -214,7 +214,7 @@ static void walk(const jp_problem *problem, double precision, bool on_floor,
     bool alive = look(&w);
     w.first_value = alive ? w.at.value : NAN;
     alive = alive && (on_floor || settle(&w, solution));
-    for (int moves = 0, faint_moves = 0; alive && moves < MOST_MOVES; moves++) {
+    for (int moves = 0, faint_moves = 0; alive && moves < JP_MOST_MOVES; moves++) {
         keep(&w, solution);
         solution->moves = moves;
         double enough = precision * w.at.scale;
@@ -223,7 +223,7 @@ static void walk(const jp_problem *problem, double precision, bool on_floor,
         if (isnan(step.gain) || !jp_engine_carry_on(problem->engine)) {
             return;
         }
-        if (w.holds_size && step.gain < 0.1) {
+        if (w.holds_size && step.gain < JP_SHAPED_GAIN) {
             w.holds_size = false;
             jp_basis_move(&w.basis, w.move, &w.steps);
             alive = look(&w);
@@ -231,32 +231,33 @@ static void walk(const jp_problem *problem, double precision, bool on_floor,
         }
         /* What a full Newton step leaves is of third order in its length. */
         bool full = step.damping <= least_damping;
-        solution->slack = step.gain * (full ? fmin(1, 10 * step.length) : 4);
+        solution->slack =
+            step.gain * (full ? fmin(1, JP_THIRD_ORDER * step.length) : JP_DAMPED_SLACK);
         solution->blur = full ? step.length : 1;
         /* A faint feature is followed to its own minimum, or it would mislead the survey. */
         faint_moves += solution->slack < enough;
         if (solution->slack < enough &&
-            (step.length < JP_SHORT_MOVE || faint_moves > MOST_FAINT_MOVES)) {
+            (step.length < JP_SHORT_MOVE || faint_moves > JP_MOST_FAINT_MOVES)) {
             take_last_move(&w, step, solution);
             if (w.blocked && !full && w.radius < JP_FIRST_RADIUS) {
                 /* A step held back by a failure says nothing of what lies beyond it. */
                 w.radius = JP_FIRST_RADIUS;
-                solution->slack = 4 * plan(&w, least_damping).gain;
+                solution->slack = JP_DAMPED_SLACK * plan(&w, least_damping).gain;
             }
             return;
         }
         w.damping = step.damping;
-        if ((moves == MOST_MOVES / 2 && drop_vanished_atom(&w, NULL)) || simplify(&w, step)) {
+        if ((moves == JP_MOST_MOVES / 2 && drop_vanished_atom(&w, NULL)) || simplify(&w, step)) {
             alive = look(&w);
-        } else if (!advance(&w, step, solution->value - 0.1 * step.gain + noise(&w))) {
+        } else if (!advance(&w, step, solution->value - JP_ACCEPTED_GAIN * step.gain + noise(&w))) {
             back_off(&w, &solution->steps, step.length);
             alive = look(&w);
-        } else if (solution->value - w.at.value > 0.6 * step.gain) {
+        } else if (solution->value - w.at.value > JP_TRUSTED_GAIN * step.gain) {
             w.radius = fmin(JP_WIDEST_RADIUS, fmax(w.radius, 2 * step.length));
         }
     }
     /* Still crawling, with the end not in sight. */
-    solution->slack *= MOST_MOVES;
+    solution->slack *= JP_MOST_MOVES;
 }
 
 /* Capped steps start with their first atom far from q = 0. If it belongs there, the value goes as a
@@ -321,7 +322,7 @@ void jp_descend_to_floor(const jp_problem *problem, jp_steps *steps) {
     w.steps = *steps;
     w.radius = JP_SHORT_MOVE;
     w.damping = 0;
-    for (int n = 0; n < MOST_CORRECTIONS && look(&w); n++) {
+    for (int n = 0; n < JP_MOST_CORRECTIONS && look(&w); n++) {
         *steps = w.steps;
         jp_trust_step step = plan(&w, JP_VALLEY_CURVATURE * noise(&w));
         jp_basis_move(&w.basis, w.move, &w.steps);

@@ -69,8 +69,8 @@ static jp_expr positive(variables *made, double value) {
                      : jp_constant(made->tape, 0);
 }
 
-static void record_layers(const jp_model *model, const jp_steps *steps, variables *made,
-                          jp_layers *layers) {
+static void express_layers(const jp_model *model, const jp_steps *steps, variables *made,
+                           jp_layers *layers) {
     layers->count = steps->layers;
     layers->spare = positive(made, steps->spare);
     layers->q[steps->layers] = jp_constant(made->tape, 1);
@@ -107,7 +107,7 @@ static void evaluate(const jp_problem *problem, const jp_steps *steps, int order
     made.tape = &tape;
     made.count = 0;
     jp_layers layers = {.depth = problem->depth, .stability = problem->stability};
-    record_layers(&problem->model, steps, &made, &layers);
+    express_layers(&problem->model, steps, &made, &layers);
     /* The model gets a copy of s, so that its own dependence on y[0] can be read off. */
     jp_expr s = layers.y[0];
     jp_expr lowest = layers.y[0] = jp_affine(layers.y[0], 1, 0);

@@ -40,9 +40,8 @@ typedef struct {
     double crowding;
     bool has_field;       /* something, however weak, keeps the true order parameter off q = 0 */
     bool rises_from_zero; /* a band that starts at q = 0 has y(0) = 0 */
-    bool rugged; /* its terms favour different q, which makes for narrow dips and stray minima */
-    bool closed_form; /* it needs no quadrature, and costs next to nothing */
-    bool floating;    /* only the last layer ties the overall size of y */
+    bool rugged;   /* its terms favour different q, which makes for narrow dips and stray minima */
+    bool floating; /* only the last layer ties the overall size of y */
     /* Its rate is the minimum of w · (T − θ), where s may be 0. Only the rate has a spare number,
      * and T is the threshold's as that grows together with y. */
     bool soft;

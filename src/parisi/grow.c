@@ -1,5 +1,7 @@
 #include "parisi/grow.h"
 
+#include "parisi/tuning.h"
+
 static bool descends_below(const jp_problem *problem, const jp_solution *parent, double precision,
                            jp_solution *child) {
     jp_descend(problem, precision, child);
@@ -21,8 +23,8 @@ static void add_atom(jp_steps *steps, jp_pocket pocket, double share) {
     /* The weight comes from the atoms on both sides, so that ∫ y stays as it was. */
     double before = jp_steps_width(steps, j);
     double after = jp_steps_width(steps, j + 1);
-    double fall = fmin(jump * after / (before + after), 0.5 * jp_steps_jump(steps, j));
-    double room = j + 2 < steps->layers ? 0.5 * jp_steps_jump(steps, j + 2) : INFINITY;
+    double fall = fmin(jump * after / (before + after), jp_steps_jump(steps, j) / 2);
+    double room = j + 2 < steps->layers ? jp_steps_jump(steps, j + 2) / 2 : INFINITY;
     steps->y[j] -= fall;
     steps->y[j + 1] += fmin(steps->y[j] > 0 ? jump * before / (before + after) : jump, room);
 }
@@ -31,7 +33,7 @@ bool jp_fill_pocket(const jp_problem *problem, const jp_solution *parent, jp_poc
                     double precision, jp_solution *child) {
     /* A large atom is nearer the minimum. But one small enough starts below the parent, and so
      * cannot fall back to it. */
-    double share = 0.4;
+    double share = JP_FIRST_WEIGHT;
     child->steps = parent->steps;
     add_atom(&child->steps, pocket, share);
     if (descends_below(problem, parent, precision, child)) {
@@ -42,7 +44,7 @@ bool jp_fill_pocket(const jp_problem *problem, const jp_solution *parent, jp_poc
         add_atom(&start, pocket, share);
         jp_evaluation at;
         jp_evaluate(problem, &start, 0, &at);
-        if (at.value < parent->value - 0.3 * share * pocket.promise) {
+        if (at.value < parent->value - JP_KEPT_PROMISE * share * pocket.promise) {
             child->steps = start;
             return descends_below(problem, parent, precision, child);
         }
@@ -65,12 +67,11 @@ bool jp_refine_band(const jp_problem *problem, const jp_solution *parent, jp_ban
 
 bool jp_unpin(const jp_problem *problem, const jp_solution *parent, double precision,
               jp_solution *child) {
-    enum { PLACES = 22 /* closely spaced, since a high power of q leaves only a narrow well */ };
     jp_steps trial = parent->steps;
     jp_steps_insert(&trial, 1, trial.layers > 1 ? fmin(trial.u[1] / 2, 1) : 3, trial.y[0]);
     trial.y[0] = 0;
     double lowest = INFINITY;
-    for (int place = 0; place < PLACES; place++) {
+    for (int place = 0; place < JP_UNPINNED_PLACES; place++) {
         jp_evaluation at;
         jp_evaluate(problem, &trial, 0, &at);
         if (at.value < lowest) {
@@ -79,7 +80,7 @@ bool jp_unpin(const jp_problem *problem, const jp_solution *parent, double preci
         } else if (lowest < parent->value) {
             break;
         }
-        trial.u[1] /= 1.4;
+        trial.u[1] /= JP_UNPINNED_RATIO;
     }
     /* From above the parent the descent could fall back to it, unless a field forbids that. */
     return lowest < (problem->model.has_field ? INFINITY : parent->value) &&
@@ -88,19 +89,17 @@ bool jp_unpin(const jp_problem *problem, const jp_solution *parent, double preci
 
 bool jp_spread_last_lambda(const jp_problem *problem, const jp_solution *parent, double precision,
                            jp_solution *child) {
-    enum { PLACES = 5 };
-    const double ratio = 3, stride = 1.3; /* of λ(1), as at jamming; and in u */
     int last = parent->steps.layers - 1;
     jp_steps base = parent->steps;
-    base.spare /= ratio;
+    base.spare /= JP_JAMMING_RATIO;
     for (int j = 0; base.spare == 0 && j <= last; j++) {
-        base.y[j] *= ratio;
+        base.y[j] *= JP_JAMMING_RATIO;
     }
-    double area = (ratio - 1) * jp_last_lambda(&problem->model, &base);
+    double area = (JP_JAMMING_RATIO - 1) * jp_last_lambda(&problem->model, &base);
     double lowest = parent->value;
-    for (int place = 1; place <= PLACES; place++) {
+    for (int place = 1; place <= JP_JAMMING_PLACES; place++) {
         jp_steps trial = base;
-        double u = base.u[last] + stride * place;
+        double u = base.u[last] + JP_JAMMING_STRIDE * place;
         jp_steps_insert(&trial, last + 1, u, base.y[last] + area * exp(u));
         jp_evaluation at;
         jp_evaluate(problem, &trial, 0, &at);

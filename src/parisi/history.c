@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FORGOTTEN = -2, FEW_ATOMS = 7, FEW_POINTS = 5 };
+enum { FORGOTTEN = -2 };
 
 /* The variable of the series, about 1/atoms. */
 static double fineness(int atoms, bool meets_cap) {
@@ -52,19 +52,21 @@ static jp_estimate rest_of(const jp_history *history, const jp_model *model, jp_
     }
     jp_estimate fit = jp_richardson(history->points, history->x, gain, 4);
     /* Where y stays finite, the upper edge makes the series less even. */
-    fit.error *= crowded ? 1 : history->meets_cap ? 2 : 8;
+    fit.error *= crowded ? 1 : history->meets_cap ? JP_UNEVEN_AT_CAP : JP_UNEVEN_AT_EDGE;
     /* The first few fits share nearly all their points, and can agree by accident. */
-    fit.error = fmax(fit.error, history->points <= FEW_POINTS ? 0.1 * fit.value : 0);
+    fit.error =
+        fmax(fit.error, history->points <= JP_FIRST_FITS ? JP_FIRST_FIT_DOUBT * fit.value : 0);
     /* A promise far above the rest means that the band is still changing shape. */
-    fit.error += fmax(0, promise / 25 - fit.value);
+    fit.error += fmax(0, promise / JP_SETTLED_PROMISE - fit.value);
     /* The potential knows nothing of the fit. By convexity, what is left lies between 0 and its
      * promise, so a fit outside that range is off by at least the excess. */
     fit.error += fmax(0, -fit.value) + fmax(0, fit.value - promise);
     fit.error += JP_DIP_YIELD * jp_uneven_promise(band);
-    /* Over random mixtures the promise is at least 3 times the rest with 10 atoms, and 4.8 to 14
-     * times with 20. With fewer than 10 it can fall short. */
-    double doubt = history->atoms < 10 ? 2 : fmax(2.0 / history->atoms, 0.09);
-    return fit.error < doubt * promise ? fit : (jp_estimate){promise / 6.5, doubt * promise};
+    double doubt = history->atoms < JP_TRUSTED_ATOMS
+                       ? JP_PROMISE_DOUBT
+                       : fmax(JP_PROMISE_DOUBT / history->atoms, JP_LEAST_PROMISE_DOUBT);
+    return fit.error < doubt * promise ? fit
+                                       : (jp_estimate){promise / JP_USUAL_PROMISE, doubt * promise};
 }
 
 /* A band keeps its history if it has gained or lost at most an atom at its edge. But if that came
@@ -103,8 +105,8 @@ jp_estimate jp_histories_update(jp_histories *histories, const jp_model *model,
         history->rest = rest_of(history, model, band);
         /* Few atoms can span a cusp's band and a wall's, which converge apart. And one gain alone
          * says little, since the new atom may be a faint one at q = 0. */
-        if ((model->deep_kinks || history->points < 3) && band.count < FEW_ATOMS) {
-            history->rest.error = fmax(history->rest.error, band.promise / 3);
+        if ((model->deep_kinks || history->points < 3) && band.count < JP_MIXED_BAND_ATOMS) {
+            history->rest.error = fmax(history->rest.error, band.promise / JP_LEAST_PROMISE);
         }
         rest.value += history->rest.value;
         rest.error += history->rest.error;

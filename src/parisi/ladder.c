@@ -50,11 +50,8 @@ static void add_rung(jp_ladder *ladder, const jp_survey *expected) {
     const jp_problem *problem = &ladder->problem;
     if (problem->model.has_field && !jp_needs_pin(problem) &&
         jp_steps_pinned(&rung->solution.steps)) {
-        /* A closed form places the atom even where that gains nothing that shows. */
-        jp_solution freed = {.value = INFINITY};
-        if (jp_unpin(problem, &rung->solution, ladder->precision, &freed) ||
-            (problem->model.closed_form &&
-             freed.value < rung->solution.value + jp_ladder_noise(ladder))) {
+        jp_solution freed;
+        if (jp_unpin(problem, &rung->solution, ladder->precision, &freed)) {
             rung->solution = freed;
         }
     }
@@ -84,9 +81,7 @@ bool jp_ladder_start(jp_ladder *ladder, jp_problem problem, const jp_steps *star
                      const jp_ladder *warm, double tolerance) {
     ladder->problem = problem;
     ladder->problem.depth = ladder->first_depth =
-        problem.model.closed_form
-            ? JP_FINEST_DEPTH
-            : fmin(fmax(JP_DEPTH_MARGIN - log(tolerance), JP_COARSEST_DEPTH), JP_FINEST_DEPTH);
+        fmin(fmax(JP_DEPTH_MARGIN - log(tolerance), JP_COARSEST_DEPTH), JP_FINEST_DEPTH);
     ladder->precision = precision_at(ladder->problem.depth);
     ladder->rungs = ladder->histories.count = 0;
     jp_solution *first = &ladder->rung[0].solution;
@@ -128,15 +123,6 @@ static bool has_room(const jp_ladder *ladder, int most_layers) {
            jp_engine_carry_on(ladder->problem.engine);
 }
 
-/* Whether an atom in the dip may truly gain less than the noise. It gains about the square of the
- * promise, which a closed form's noise is small enough to tell. */
-static bool is_shallow(const jp_ladder *ladder, double promise) {
-    double noise = jp_ladder_noise(ladder);
-    return promise < JP_SHALLOW_DIP * noise ||
-           (ladder->problem.model.closed_form &&
-            promise * promise < JP_SHALLOW_DIP * noise * jp_ladder_top(ladder)->scale);
-}
-
 static bool fill_a_pocket(jp_ladder *ladder, double least_promise) {
     jp_rung *top = &ladder->rung[ladder->rungs - 1];
     for (int p = 0; p < top->survey.pockets && has_room(ladder, JP_MOST_ATOMS); p++) {
@@ -151,7 +137,7 @@ static bool fill_a_pocket(jp_ladder *ladder, double least_promise) {
             return true;
         }
         if (next->value < top->solution.value + jp_ladder_noise(ladder) &&
-            is_shallow(ladder, pocket->promise)) {
+            pocket->promise < JP_SHALLOW_DIP * jp_ladder_noise(ladder)) {
             ladder->limit.error -= JP_POCKET_DOUBT * pocket->promise;
             top->survey.too_shallow += pocket->promise;
             pocket->promise = 0;
@@ -178,14 +164,13 @@ static bool follow_warm_start(jp_ladder *ladder, jp_band band, int added) {
 /* A lone band that crowds or meets the cap, and that took its atoms without trouble, needs no new
  * survey until the last. */
 static bool foresee_survey(const jp_ladder *ladder, int added, jp_survey *survey) {
-    enum { FEW_MOVES = 4 };
     const jp_solution *next = &ladder->rung[ladder->rungs].solution;
     *survey = *jp_ladder_survey(ladder);
     jp_band *band = &survey->band[0];
     bool meets_cap = next->steps.capped && band->count > 2 && !ladder->problem.model.rugged;
     if (survey->bands > 1 || survey->pockets > 0 || jp_uneven_promise(*band) > 0 ||
         !(meets_cap || jp_is_crowded(&ladder->problem.model, *band)) ||
-        next->moves > FEW_MOVES + meets_cap ||
+        next->moves > JP_EASY_MOVES + meets_cap ||
         next->steps.layers != band->first + band->count + added) {
         return false;
     }
@@ -196,7 +181,7 @@ static bool foresee_survey(const jp_ladder *ladder, int added, jp_survey *survey
     band->deepest.promise *= fall * band->count / (band->count + added);
     band->count += added;
     const double *u = next->steps.u + band->first;
-    bool opens_gap = u[1] - u[0] > 1.5 * (u[2] - u[1]);
+    bool opens_gap = u[1] - u[0] > JP_OPENING_GAP * (u[2] - u[1]);
     return !opens_gap;
 }
 

@@ -1,5 +1,7 @@
 #include "parisi/pieces.h"
 
+#include "parisi/tuning.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -7,7 +9,7 @@
 /* What the steps lack of the limit moves it by about the root of what that would gain. */
 double jp_plateau_error(const jp_answer *answer) {
     double gain = fabs(answer->bound - answer->value) + answer->error;
-    return 10 * sqrt(gain / fmin(answer->scale, 1));
+    return JP_PLATEAU_DOUBT * sqrt(gain / fmin(answer->scale, 1));
 }
 
 /* A step in a band matches the curve's mean over it to second order in its size. A plateau is as
@@ -23,11 +25,13 @@ double jp_step_error(const jp_answer *answer, int j) {
         if (abs(step - j) < nearest) {
             nearest = abs(step - j);
             double rise = jp_steps_jump(steps, step) / steps->y[step];
-            error = (0.1 + 0.6 * rise) * rise * rise + 0.5 / (band.count * band.count);
+            error = (JP_STEP_DOUBT + JP_STEEP_STEP_DOUBT * rise) * rise * rise +
+                    JP_COARSE_BAND_DOUBT / (band.count * band.count);
         }
     }
     error += answer->steps_error;
-    bool wide = j == 0 && steps->y[0] > 0.5 && jp_steps_width(steps, 0) > 0.9;
+    bool wide =
+        j == 0 && steps->y[0] > JP_HIGH_PLATEAU && jp_steps_width(steps, 0) > JP_WIDE_PLATEAU;
     return wide && answer->structure.bands ? fmin(error, jp_plateau_error(answer)) : error;
 }
 

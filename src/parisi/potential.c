@@ -19,20 +19,21 @@ static double span(const jp_steps *steps, int j) {
 
 /* A layer about as wide as its neighbours is too plain to hide anything. */
 static bool is_regular(const jp_steps *steps, int j) {
-    if (j < 1 || j + 1 >= steps->layers || (j > 1 && span(steps, j) > 1.7 * span(steps, j - 1))) {
+    if (j < 1 || j + 1 >= steps->layers ||
+        (j > 1 && span(steps, j) > JP_REGULAR_AFTER * span(steps, j - 1))) {
         return false;
     }
     if (j + 2 == steps->layers) {
-        return j > 1 && (j == 2 || span(steps, j - 1) < 1.7 * span(steps, j - 2));
+        return j > 1 && (j == 2 || span(steps, j - 1) < JP_REGULAR_AFTER * span(steps, j - 2));
     }
-    return span(steps, j) < (j > 1 ? 1.5 : 1.1) * span(steps, j + 1);
+    return span(steps, j) < (j > 1 ? JP_REGULAR_BEFORE : JP_REGULAR_FIRST) * span(steps, j + 1);
 }
 
 /* Crowded steps end in a pattern of their own, with nothing new beyond it. */
 static bool ends_in_crowd(const jp_model *model, const jp_steps *steps, int j) {
     return j + 1 == steps->layers && !steps->capped && model->crowding > 0 &&
-           is_regular(steps, j - 1) && span(steps, j - 1) > 1.2 &&
-           steps->y[j] > 2.2 * steps->y[j - 1];
+           is_regular(steps, j - 1) && span(steps, j - 1) > JP_CROWD_SPAN &&
+           steps->y[j] > JP_CROWD_RISE * steps->y[j - 1];
 }
 
 static void spread_probes(const jp_problem *problem, const jp_steps *steps, int j, bool closely,
@@ -41,32 +42,33 @@ static void spread_probes(const jp_problem *problem, const jp_steps *steps, int 
     double from = steps->u[j];
     bool last = j + 1 == steps->layers;
     bool crowds = problem->model.crowding > 0 && !steps->capped;
-    double end = crowds    ? fmax(JP_LAST_CROWDED_PROBE, 2 * log(steps->y[j]) + 10)
+    double end = crowds    ? fmax(JP_LAST_CROWDED_PROBE, 2 * log(steps->y[j]) + JP_PROBE_REACH)
                  : closely ? JP_LAST_CLOSE_PROBE
                            : JP_LAST_PLAIN_PROBE;
     /* Nothing lies far beyond steps that crowd towards q = 1, the last of which are far apart. Any
      * other band may be followed by a plateau, and by another band at any distance. */
     bool in_crowd = j > 0 && is_regular(steps, j - 1) && span(steps, j - 1) > 1;
-    end = j > 0 && (!closely || in_crowd) ? fmin(end, from + 10) : end;
+    end = j > 0 && (!closely || in_crowd) ? fmin(end, from + JP_PROBE_REACH) : end;
     end = problem->model.deep_kinks ? fmin(end, JP_LAST_RESOLVED_PROBE) : end;
     double length = last ? fmax(end - from, 4) : span(steps, j);
-    double gap = fmin(length / 4, JP_PROBE_SPACING) / (closely && problem->model.rugged ? 2 : 1);
-    double nearest = closely ? 1.0 / 64 : 1.0 / 4;
+    double spacing =
+        fmin(length / 4, JP_PROBE_SPACING) / (closely && problem->model.rugged ? 2 : 1);
+    double nearest = closely ? JP_CLOSE_PROBE : JP_PLAIN_PROBE;
     if (j == 0 && !jp_steps_pinned(steps)) {
         add_probe(list, 0);
     }
     /* A weak field puts the first atom at any small q: about Φ(σ) for the perceptron. */
-    double first = j == 0 && jp_steps_pinned(steps) && closely ? 0x1p-24 : nearest;
+    double first = j == 0 && jp_steps_pinned(steps) && closely ? JP_PROBE_AT_PIN : nearest;
     for (int n = 0; ldexp(first, 2 * n) < 1; n++) {
-        add_probe(list, from + gap * ldexp(first, 2 * n));
+        add_probe(list, from + spacing * ldexp(first, 2 * n));
     }
-    double offset = gap;
-    while (offset < length - gap / 2) {
+    double offset = spacing;
+    while (offset < length - spacing / 2) {
         add_probe(list, from + offset);
-        offset += last && offset > 3 ? 2 * gap : gap;
+        offset += last && offset > 3 ? 2 * spacing : spacing;
     }
     for (int n = 1; !last && ldexp(1, -2 * n) >= nearest; n++) {
-        add_probe(list, from + length - gap * ldexp(1, -2 * n));
+        add_probe(list, from + length - spacing * ldexp(1, -2 * n));
     }
 }
 
@@ -140,8 +142,8 @@ static void drop_thin_probes(const jp_model *model, const jp_steps *steps, int j
                  fmin(thinnest_at_wall(model, steps, j, list->u[i]), JP_THINNEST_PROBE * now));
         /* Under a cap φ stays smooth, and changes little over a variance of 1/y² or less. */
         double cap = steps->y[steps->layers - 1];
-        bool idle =
-            steps->capped && model->clock_only && kept > 0 && (total - before) * cap * cap < 0.02;
+        bool idle = steps->capped && model->clock_only && kept > 0 &&
+                    (total - before) * cap * cap < JP_SMOOTH_UNDER_CAP;
         if (list->u[i] == 0 || (now - before > least && end - now > least && !idle)) {
             before = list->u[i] == 0 ? 0 : now;
             list->u[kept++] = list->u[i];
@@ -168,7 +170,7 @@ static double weight_at_hand(const jp_model *model, const jp_steps *steps, int j
         }
         /* A far larger neighbour can give alone, and make up for it by a slight shift. */
         double imbalance = sqrt(fmax(before / after, after / before));
-        return fmin(before / (1 - along), after / along) * fmax(1, imbalance / 3);
+        return fmin(before / (1 - along), after / along) * fmax(1, imbalance / JP_EVEN_NEIGHBOURS);
     }
     if (model->crowding > 0) {
         const double near_one = 1e-6;
@@ -193,47 +195,47 @@ static double weight_at_hand(const jp_model *model, const jp_steps *steps, int j
     double width = jp_steps_width(steps, j);
     double lambda = jp_last_lambda(model, steps) + steps->y[j] * width;
     double lever = exp(-u) * (width - exp(-u));
-    return fmin(2 * (steps->y[j] + exp(u / 2)) + 0.3 * lambda * exp(u),
-                100 * fabs(potential) * lambda * lambda * lambda * width / (lever * lever));
+    return fmin(2 * (steps->y[j] + exp(u / 2)) + JP_BENT_SHARE * lambda * exp(u),
+                JP_BENDING_WEIGHT * fabs(potential) * lambda * lambda * lambda * width /
+                    (lever * lever));
 }
 
 /* Where a dip runs on towards q = 1, it fades into what the descent left undone, whose sign would
  * pass for the end of a band. */
 static void drop_far_probes(jp_probes *list) {
-    const double faded = 7; /* in u, past its deepest point */
     for (int i = 0, deepest = 0; i < list->count; i++) {
         deepest = list->promise[i] < 0 || list->promise[i] > list->promise[deepest] ? i : deepest;
-        list->count =
-            list->promise[deepest] > 0 && list->u[i] > list->u[deepest] + faded ? i : list->count;
+        list->count = list->promise[deepest] > 0 && list->u[i] > list->u[deepest] + JP_FADED_DIP
+                          ? i
+                          : list->count;
     }
 }
 
 /* Near q = 1 a new atom's weight multiplies the noise of V, until that is all there is. */
 static void drop_noise(const jp_problem *problem, const jp_steps *steps, double scale,
                        jp_probes *list) {
-    const double share_at_kinks = 0.05; /* of the law, over the width of a layer */
     double size = steps->y[steps->layers - 1] + jp_last_lambda(&problem->model, steps);
     for (int i = 0; i < list->count; i++) {
-        double blur = 4 * DBL_EPSILON + share_at_kinks * exp(-problem->depth - list->u[i] / 2);
+        double blur = 4 * DBL_EPSILON + JP_SHARE_AT_KINKS * exp(-problem->depth - list->u[i] / 2);
         list->promise[i] *= fabs(list->promise[i]) > blur * scale * list->weight[i] / size;
     }
 }
 
-/* `in_y` holds the derivatives for the pieces that the probes cut layer j into. */
+/* `in_y` holds the derivatives for the slices that the probes cut layer j into. */
 static void read_promises(const jp_problem *problem, const jp_steps *steps, int j,
                           const double *in_y, jp_probes *list) {
-    int pieces = list->count + (list->count == 0 || list->u[0] > 0);
+    int slices = list->count + (list->count == 0 || list->u[0] > 0);
     /* V is 0 at an atom but for what the descent left undone, which is taken off. In a rate the
      * bound y ≥ s holds V above 0 at the pinned one. */
     double undone = 0;
     bool starts_at_atom = j > 0 || (jp_steps_pinned(steps) && !jp_needs_pin(problem));
-    for (int piece = 0; starts_at_atom && piece < pieces; piece++) {
-        undone += in_y[piece];
+    for (int slice = 0; starts_at_atom && slice < slices; slice++) {
+        undone += in_y[slice];
     }
     double end = j + 1 < steps->layers ? exp(-steps->u[j + 1]) : 0;
     double potential = 0;
     for (int i = list->count; i-- > 0;) {
-        potential += in_y[--pieces];
+        potential += in_y[--slices];
         /* Under a cap a new last atom takes all its weight from the old one. */
         double share =
             jp_is_cap(steps, j) ? 1 : (exp(-list->u[i]) - end) / jp_steps_width(steps, j);
@@ -289,9 +291,9 @@ static int measure_at_once(const jp_problem *problem, const jp_steps *steps, int
             break;
         }
         start[n] = first + n + fine.layers - steps->layers;
-        for (int i = 0, piece = start[n]; i < probes[n].count; i++) {
+        for (int i = 0, slice = start[n]; i < probes[n].count; i++) {
             if (probes[n].u[i] > 0) {
-                jp_steps_insert(&fine, ++piece, probes[n].u[i], steps->y[first + n]);
+                jp_steps_insert(&fine, ++slice, probes[n].u[i], steps->y[first + n]);
             }
         }
     }
@@ -326,7 +328,6 @@ static int measure(const jp_problem *problem, const jp_steps *steps, int first, 
 
 int jp_probe_layers(const jp_problem *problem, const jp_steps *steps, int first, bool closely,
                     jp_probes probes[JP_PROBED_LAYERS]) {
-    enum { MOST_ROUNDS = 7 };
     int count = steps->layers - first < JP_PROBED_LAYERS ? steps->layers - first : JP_PROBED_LAYERS;
     for (int n = 0; n < count; n++) {
         choose_probes(problem, steps, first + n, closely, &probes[n]);
@@ -338,7 +339,7 @@ int jp_probe_layers(const jp_problem *problem, const jp_steps *steps, int first,
     if (look_again(problem, steps, first, count, closely, probes)) {
         count = measure(problem, steps, first, count, probes);
     }
-    for (int round = 0; closely && problem->model.rugged && round < MOST_ROUNDS; round++) {
+    for (int round = 0; closely && problem->model.rugged && round < JP_CLOSING_ROUNDS; round++) {
         bool suspect = false;
         for (int n = 0; n < count; n++) {
             suspect = close_in(steps, first + n, &probes[n]) || suspect;

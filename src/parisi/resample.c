@@ -2,19 +2,11 @@
  * that crowds towards q = 1, both 1 − q and y are then a power of x times a smooth function. */
 #include "parisi/resample.h"
 
+#include "parisi/tuning.h"
+
 #include <gsl/gsl_poly.h>
 #include <string.h>
 
-/* How far the ends of x lie beyond the outer atoms, in spacings, as optimal steps have them. */
-static const double lead = 0.05;
-static const double crowded_trail = 1.7;
-static const double open_trail = 1; /* q = 1 acts as one more atom */
-static const double closed_trail = 0.1;
-/* A crowd's atoms are about evenly spaced in this power of 1 − q, and y grows as the other. */
-static const double crowd_place_power = 0.3;
-static const double crowd_height_power = -0.5;
-static const double far_cap = 8;    /* a cap this many times the last y hardly tapers the crowd */
-static const double large_jump = 4; /* as a ratio of the y on its two sides */
 static const double height_shift = 0.5; /* a layer's y belongs half way to the next atom */
 
 typedef struct {
@@ -51,16 +43,18 @@ static double coordinate(const shape *s, double atom, int count) {
 }
 
 static double place_of(const shape *s, double u) {
-    return s->tapered ? exp(-crowd_place_power * u) : -expm1(-u);
+    return s->tapered ? exp(-JP_CROWD_PLACE_POWER * u) : -expm1(-u);
 }
 
 static double u_of(const shape *s, double place) {
-    return s->tapered ? -log(place) / crowd_place_power : -log1p(-place);
+    return s->tapered ? -log(place) / JP_CROWD_PLACE_POWER : -log1p(-place);
 }
 
 /* The part of a tapered band's y that is a power of 1 − q. */
 static double taper(const shape *s, double x) {
-    return s->tapered ? pow(interpolate(&s->places, x), crowd_height_power / crowd_place_power) : 1;
+    return s->tapered
+               ? pow(interpolate(&s->places, x), JP_CROWD_HEIGHT_POWER / JP_CROWD_PLACE_POWER)
+               : 1;
 }
 
 static void read_shape(const jp_steps *steps, jp_band band, shape *s) {
@@ -128,17 +122,18 @@ static void resample(const jp_model *model, jp_steps *steps, jp_band band, int c
     s.crowded = jp_is_crowded(model, band);
     bool meets_cap = jp_is_cap(steps, end - 1);
     s.tapered = meets_cap && model->crowding > 0;
-    s.trail = s.crowded ? crowded_trail : s.open ? open_trail : closed_trail;
+    s.trail = s.crowded ? JP_CROWDED_TRAIL : s.open ? JP_OPEN_TRAIL : JP_CLOSED_TRAIL;
     /* The self-overlap may be so near 1 that any slip would take it past. */
     s.trail = meets_cap && !s.tapered ? 0 : s.trail;
     /* A band that rises from y = 0 with no jump has its first atom half a spacing in. */
     bool from_zero = band.first == 1 && !jp_steps_pinned(steps) &&
-                     steps->y[1] < 1.5 * jp_steps_jump(steps, 2) && steps->u[1] < steps->u[2] / 2;
+                     steps->y[1] < JP_SMOOTH_START * jp_steps_jump(steps, 2) &&
+                     steps->u[1] < steps->u[2] / 2;
     s.lead = from_zero ? 0.5 : 0;
     if (band.first > 0 && !from_zero) {
         /* An atom that holds a large jump at the band's edge stays at that edge. */
         double share = jp_steps_jump(steps, band.first + 1) / jp_steps_jump(steps, band.first);
-        s.lead = lead * fmin(1, 2 * share);
+        s.lead = JP_LEAD * fmin(1, 2 * share);
     }
     read_shape(steps, band, &s);
     double last_area = steps->y[steps->layers - 1] * jp_steps_width(steps, steps->layers - 1);
@@ -168,15 +163,14 @@ static void resample(const jp_model *model, jp_steps *steps, jp_band band, int c
 /* Whether layer j of a band stands out from its neighbours, by its width or by the jump that ends
  * it. A curve drawn through such a layer would swing far from the steps on both sides. */
 static bool breaks_band(const jp_steps *steps, jp_band band, int j) {
-    const double wider = 1.6, steeper = 2.5; /* in a regular crowd, neither is reached */
     if (j < band.first + 2) {
         return false;
     }
     const double *u = steps->u + j, *y = steps->y + j;
     return (j + 2 < band.first + band.count &&
-            u[1] - u[0] > wider * fmax(u[0] - u[-1], u[2] - u[1])) ||
-           (band.reaches_one && y[1] > large_jump * y[0] &&
-            log(y[1] / y[0]) > steeper * log(y[0] / y[-1]));
+            u[1] - u[0] > JP_BREAKING_WIDTH * fmax(u[0] - u[-1], u[2] - u[1])) ||
+           (band.reaches_one && y[1] > JP_LARGE_JUMP * y[0] &&
+            log(y[1] / y[0]) > JP_BREAKING_JUMP * log(y[0] / y[-1]));
 }
 
 /* A crowd that a large jump ends is stretched as if nothing came after it. */
@@ -217,7 +211,7 @@ static bool resample_in_parts(const jp_model *model, jp_steps *steps, jp_band ba
         jp_band now = part[parts];
         int share = (int)lround((double)added * now.count / atoms);
         int next = now.first + now.count;
-        if (share > 0 && next < end && steps->y[next] > large_jump * steps->y[next - 1]) {
+        if (share > 0 && next < end && steps->y[next] > JP_LARGE_JUMP * steps->y[next - 1]) {
             resample_before_jump(model, steps, now, now.count + share);
         } else if (share > 0) {
             resample(model, steps, now, now.count + share);
@@ -231,7 +225,7 @@ static bool resample_in_parts(const jp_model *model, jp_steps *steps, jp_band ba
 void jp_resample_band(const jp_model *model, jp_steps *steps, jp_band band, int count) {
     int last = band.first + band.count - 1;
     if (!(jp_is_cap(steps, last) && model->crowding > 0 && band.count > 2 &&
-          steps->y[last] > far_cap * steps->y[last - 1])) {
+          steps->y[last] > JP_FAR_CAP * steps->y[last - 1])) {
         resample(model, steps, band, count);
         return;
     }

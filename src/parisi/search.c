@@ -4,9 +4,7 @@
 #include "parisi/search.h"
 
 #include "parisi/grow.h"
-
-/* Past this many atoms, the pinned and unpinned families each grow from their own members. */
-enum { FEW_ATOMS = 3 };
+#include "parisi/tuning.h"
 
 void jp_search_start(jp_search *search, jp_problem problem, double precision, int steps,
                      bool free_pin) {
@@ -72,7 +70,8 @@ static bool is_worth_trying(const jp_search *search, const jp_solution *parent, 
     bool wants_pinned = search->free_pin && jp_steps_pinned(&parent->steps) && next->count &&
                         !jp_steps_pinned(&next->member[0].steps);
     return promise > search->precision * parent->scale &&
-           (!next->count || wants_pinned || parent->value - 5 * promise < next->member[0].value);
+           (!next->count || wants_pinned ||
+            parent->value - JP_HOPED_PROMISE * promise < next->member[0].value);
 }
 
 static void expand(jp_search *search, const jp_solution *parent) {
@@ -101,7 +100,7 @@ static void expand(jp_search *search, const jp_solution *parent) {
             admit(search, &child);
         }
     }
-    bool may_pin = atoms <= FEW_ATOMS || atoms == search->steps || problem->model.rugged;
+    bool may_pin = atoms <= JP_SHARED_ATOMS || atoms == search->steps || problem->model.rugged;
     if (may_pin && survey.at_zero.promise > ignore &&
         jp_fill_pocket(problem, parent, survey.at_zero, search->precision, &child)) {
         admit(search, &child);
@@ -110,7 +109,7 @@ static void expand(jp_search *search, const jp_solution *parent) {
 
 /* Each term of a mixture favours its own place for a lone atom. */
 static void try_lone_atoms(jp_search *search, const jp_solution *parent) {
-    static const double places[] = {0.7, 1.6, 3, 5};
+    static const double places[] = {JP_LONE_PLACES};
     for (size_t i = 0; i < sizeof places / sizeof *places; i++) {
         jp_steps start = parent->steps;
         jp_steps_insert(&start, 1, places[i], start.y[0] + exp(places[i] / 2));
@@ -124,7 +123,7 @@ static void try_unpinned(jp_search *search, const jp_solution *parent) {
     const jp_pool *pool = &search->pool[atoms];
     bool wanted = jp_steps_pinned(&parent->steps) && !jp_needs_pin(&search->problem) &&
                   is_allowed(search, atoms, false) &&
-                  (atoms <= FEW_ATOMS || jp_steps_pinned(&pool->member[0].steps));
+                  (atoms <= JP_SHARED_ATOMS || jp_steps_pinned(&pool->member[0].steps));
     jp_solution child;
     if (wanted && jp_unpin(&search->problem, parent, search->precision, &child)) {
         admit(search, &child);

@@ -4,6 +4,7 @@
 #include "parisi/accuracy.h"
 #include "parisi/solve_full.h"
 #include "parisi/solve_steps.h"
+#include "parisi/tuning.h"
 
 #include <stdlib.h>
 
@@ -67,8 +68,6 @@ jampa_status jp_solve_on(jp_engine *engine, const jp_question *question, jp_answ
 }
 
 jampa_status jp_make_warm_start(const jp_question *question, jp_ladder *warm, jampa_call *call) {
-    /* Its steps need a few digits only, but it should climb as high as the default does. */
-    const double quadrature = 1e-6;
     jp_engine engine;
     jampa_status status = jp_engine_open(&engine, call);
     if (status != JAMPA_OK) {
@@ -76,7 +75,8 @@ jampa_status jp_make_warm_start(const jp_question *question, jp_ladder *warm, ja
     }
     jp_problem problem = {.engine = &engine, .model = question->model, .load = NAN};
     jp_steps start = jp_flat_start(&question->model, question->s);
-    if (jp_ladder_start(warm, problem, &start, NULL, quadrature)) {
+    if (jp_ladder_start(warm, problem, &start, NULL, JP_WARM_QUADRATURE)) {
+        /* It should climb as high as the default does. */
         jp_ladder_climb(warm, 5 * JP_DEFAULT_TOLERANCE, false);
     }
     jp_engine_close(&engine);

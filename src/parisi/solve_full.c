@@ -113,18 +113,17 @@ static bool climb_from(const jp_question *question, jp_problem problem, const jp
 /* Climbs the threshold's ladder only as far as the load needs. True if that settles the rate. */
 static bool settle_by_threshold(jp_ladder *ladder, double load, double tolerance,
                                 jp_answer *answer) {
-    enum { COARSE_ATOMS = 12 /* up to here the rate's own ladder is the cheaper way */ };
     const jp_estimate *limit = &ladder->limit;
     for (int n = 1; pow(0.25, n) > tolerance; n++) {
         const jp_solution *seed = first_below(ladder, load);
-        if (seed && jp_steps_atoms(&seed->steps) <= COARSE_ATOMS) {
+        if (seed && jp_steps_atoms(&seed->steps) <= JP_COARSE_ATOMS) {
             return false;
         }
         /* A rough survey can miss a narrow dip, which would lower the threshold. */
-        if (load < limit->value - 10 * limit->error && ladder->problem.model.rugged) {
+        if (load < limit->value - JP_CLEARLY_BELOW * limit->error && ladder->problem.model.rugged) {
             jp_ladder_climb(ladder, pow(0.25, n - 1), true);
         }
-        if (load < limit->value - 10 * limit->error) {
+        if (load < limit->value - JP_CLEARLY_BELOW * limit->error) {
             jp_answer_trivially(answer);
             return true;
         }

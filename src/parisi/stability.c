@@ -81,10 +81,9 @@ static bool sags(const jp_stability ends[2], double width) {
 
 /* Whether the density is negative somewhere inside layer j. */
 static bool sags_below_zero(const jp_problem *problem, const jp_steps *steps, int j) {
-    enum { CUTS = 7 };
     jp_steps fine = *steps;
-    for (int n = CUTS; n > 0 && fine.layers < JP_MOST_LAYERS; n--) {
-        double u = steps->u[j] + (steps->u[j + 1] - steps->u[j]) * n / (CUTS + 1);
+    for (int n = JP_SAG_CUTS; n > 0 && fine.layers < JP_MOST_LAYERS; n--) {
+        double u = steps->u[j] + (steps->u[j + 1] - steps->u[j]) * n / (JP_SAG_CUTS + 1);
         jp_steps_insert(&fine, j + 1, u, steps->y[j]);
     }
     jp_stability at[JP_MOST_LAYERS];

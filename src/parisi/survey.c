@@ -1,6 +1,7 @@
 #include "parisi/survey.h"
 
 #include "parisi/potential.h"
+#include "parisi/tuning.h"
 
 #include <string.h>
 
@@ -48,12 +49,13 @@ static bool find_dips(int j, const jp_probes *list, double ignore, dips *found) 
         most = fmax(most, list->promise[i]);
     }
     /* Beside an atom V is almost 0, and its sign is noise. */
-    double noise = fmax(1e-4 * most, 0.01 * ignore);
+    double noise = fmax(JP_NOISE_OF_DIP * most, JP_NOISE_OF_IGNORED * ignore);
     int first_dip = found->count;
     bool rises = false;
     for (int i = 0; i < list->count; i++) {
         double promise = list->promise[i];
-        bool is_dip = promise > 1e-4 * most && (i == 0 || promise > list->promise[i - 1]) &&
+        bool is_dip = promise > JP_NOISE_OF_DIP * most &&
+                      (i == 0 || promise > list->promise[i - 1]) &&
                       (i + 1 == list->count || promise >= list->promise[i + 1]);
         if ((is_dip || promise < -noise) && found->count > first_dip) {
             found->all[found->count - 1].touches_end = false;
@@ -108,7 +110,6 @@ static jp_band *band_of(jp_survey *survey, dip d) {
 /* A dip that joins a band is refined with it, unless it dwarfs all the others there. Two atoms say
  * too little about their curve to be relied on, so their dips are offered on their own as well. */
 static void sort_dips(const dips *found, double ignore, jp_survey *survey) {
-    const double dwarfing = 0.9;
     double total[JP_MOST_BANDS] = {0};
     for (int i = 0; i < found->count; i++) {
         const jp_band *band = band_of(survey, found->all[i]);
@@ -119,7 +120,8 @@ static void sort_dips(const dips *found, double ignore, jp_survey *survey) {
     for (int i = 0; i < found->count; i++) {
         jp_pocket pocket = found->all[i].pocket;
         jp_band *band = band_of(survey, found->all[i]);
-        if (band && band->count > 2 && pocket.promise > dwarfing * total[band - survey->band]) {
+        if (band && band->count > 2 &&
+            pocket.promise > JP_DWARFING_DIP * total[band - survey->band]) {
             band = NULL;
         }
         pocket.beside_band = band != NULL;

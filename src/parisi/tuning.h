@@ -73,6 +73,52 @@ enum {
 /* A last move this short leaves the steps exact enough to show, and this long, too blurred. */
 #define JP_SETTLED_MOVE 1e-6
 #define JP_BLURRED_MOVE 1e-2
+/* Spacings wider than this are measured against it, so that one move changes y or 1 − q by a few
+ * e-folds. */
+#define JP_WIDEST_SPACING 2.0
+enum {
+    JP_MOST_MOVES = 120,     /* a descent that takes more is crawling */
+    JP_MOST_FAINT_MOVES = 8, /* that gain too little to show, which lets a faint feature settle */
+    JP_MOST_SETTLINGS = 2,   /* moves in y alone, before the first in earnest */
+    JP_MOST_CORRECTIONS = 3  /* the same, after a move that climbed the valley's side */
+};
+/* Settling ends with a move this short. */
+#define JP_NEAR_FLOOR 0.05
+/* A correction is made only if it promises to undo this share of the climb. */
+#define JP_RECOVERED_CLIMB 0.8
+/* A move is accepted with this share of its promised gain, and widens the radius with this. */
+#define JP_ACCEPTED_GAIN 0.1
+#define JP_TRUSTED_GAIN 0.6
+/* What is left after a full step, over its gain and its length; and after a damped one, over its
+ * gain. */
+#define JP_THIRD_ORDER 10
+#define JP_DAMPED_SLACK 4
+/* A spacing that a move closes by this share is tried without. */
+#define JP_CLOSING_SPEED 0.4
+/* A curvature below both of these, over the scale and over the noise, counts as none. */
+#define JP_FLAT_CURVATURE 1e-18
+#define JP_FLAT_SHARE_OF_NOISE 1e-3
+/* Curvatures that are added, over the scale: to hold the atoms in place, and to hold the size of y
+ * for as long as its shape has this much to gain. */
+#define JP_PLACE_STIFFNESS 1e6
+#define JP_SIZE_STIFFNESS 10
+#define JP_SHAPED_GAIN 0.1
+
+/* Starts with one more atom. */
+
+/* A new atom first takes this share of the weight at hand, then a quarter as much each time, until
+ * it gains this share of what is promised for it. */
+#define JP_FIRST_WEIGHT 0.4
+#define JP_KEPT_PROMISE 0.3
+/* A pinned atom is tried at this many places, each this many times nearer to q = 0. They are close,
+ * since a high power of q leaves only a narrow well. */
+enum { JP_UNPINNED_PLACES = 22 };
+#define JP_UNPINNED_RATIO 1.4
+/* At jamming each new layer takes λ(1) down by about this ratio, and lies about this far on in u.
+ * It is tried at a few multiples of that. */
+#define JP_JAMMING_RATIO 3.0
+#define JP_JAMMING_STRIDE 1.3
+enum { JP_JAMMING_PLACES = 5 };
 
 /* The search with a fixed number of steps. */
 
@@ -81,6 +127,12 @@ enum {
 #define JP_SEARCH_DEPTH 32
 /* Minima closer than this are not told apart, so it counts as error. */
 #define JP_SEARCH_DOUBT 3e-12
+/* Past this many atoms, the pinned and unpinned families each grow from their own members. */
+enum { JP_SHARED_ATOMS = 3 };
+/* A child is tried if this many times its promise would make it the best. */
+#define JP_HOPED_PROMISE 5
+/* Where a mixture's lone atom is tried, in u: the wells of powers from 2 to about 100. */
+#define JP_LONE_PLACES 0.7, 1.6, 3, 5
 
 /* The search: where the potential is probed, in u. */
 
@@ -96,6 +148,45 @@ enum {
 #define JP_LAST_CLOSE_PROBE 15.0
 /* A probe that cuts off less than this share of the variance needs a lattice 70 times too fine. */
 #define JP_THINNEST_PROBE 2e-4
+/* Nothing lies further than this beyond a crowd's last step, or shows there in a plain survey. */
+#define JP_PROBE_REACH 10
+/* The nearest probe to an atom, over the spacing of probes: in a plain survey, in a close one, and
+ * beside a pinned atom. */
+#define JP_PLAIN_PROBE 0x1p-2
+#define JP_CLOSE_PROBE 0x1p-6
+#define JP_PROBE_AT_PIN 0x1p-24
+/* A layer needs one probe only if it is at most this many times as wide as the one before it, and
+ * as the one after it. The first layer has only the second test, so that is stricter. */
+#define JP_REGULAR_AFTER 1.7
+#define JP_REGULAR_BEFORE 1.5
+#define JP_REGULAR_FIRST 1.1
+/* A crowd's last layers are wider than this, and y rises across them by more than this ratio. */
+#define JP_CROWD_SPAN 1.2
+#define JP_CROWD_RISE 2.2
+/* Under a cap, V is smooth over a variance of this over the cap's square. */
+#define JP_SMOOTH_UNDER_CAP 0.02
+/* Each round halves the spacing around a minimum of V that might reach 0. */
+enum { JP_CLOSING_ROUNDS = 7 };
+
+/* The search: what a dip promises. */
+
+/* Of two atoms, the larger can give more only if the root of their ratio is above this. */
+#define JP_EVEN_NEIGHBOURS 3
+/* Where y stays finite, a new last atom adds up to this share to λ, and weighs up to this many
+ * times what its dip pays for in bending λ. Both are generous, so that a promise is an upper bound.
+ */
+#define JP_BENT_SHARE 0.3
+#define JP_BENDING_WEIGHT 100
+/* This far in u past its deepest point, a dip has faded into what the descent left undone. */
+#define JP_FADED_DIP 7
+/* The share of the law that lies at kinks, over the width of a layer. */
+#define JP_SHARE_AT_KINKS 0.05
+/* Beside an atom V is almost 0. Its sign is noise below this share of the layer's deepest dip, or
+ * this share of what the survey ignores. */
+#define JP_NOISE_OF_DIP 1e-4
+#define JP_NOISE_OF_IGNORED 0.01
+/* A dip with this share of its band's promise wants an atom of its own. */
+#define JP_DWARFING_DIP 0.9
 
 /* The search: where atoms hide. */
 
@@ -105,6 +196,8 @@ enum {
 /* In u. From this near its well, an atom that gains more than rounding is found by Newton's method.
  */
 #define JP_WELL_STRIDE 0.04
+/* An atom of this size feels a well without changing it. */
+#define JP_MARKER_JUMP 1e-4
 /* A jump below this share of y is tried without. Those of the finest bands are ten times larger. */
 #define JP_FAINT_JUMP 1e-3
 
@@ -123,6 +216,35 @@ enum {
  * second term small: in general, and for a band that ends at the cap of a temperature. */
 #define JP_SIZE_SHIFT 1.2
 #define JP_SIZE_SHIFT_AT_CAP (-0.5)
+/* A fit's error is multiplied by these where y stays finite, as the upper edge makes the series
+ * less even: at a cap, and elsewhere. */
+#define JP_UNEVEN_AT_CAP 2
+#define JP_UNEVEN_AT_EDGE 8
+/* Fits through this many points or fewer can agree by accident, and keep this share as error. */
+enum { JP_FIRST_FITS = 5 };
+#define JP_FIRST_FIT_DOUBT 0.1
+/* A band's promise over what it has left to gain. Over random mixtures that is at least 3 with 10
+ * atoms, and 4.8 to 14 with 20. Above 25 the band is still changing shape. */
+#define JP_LEAST_PROMISE 3
+#define JP_USUAL_PROMISE 6.5
+#define JP_SETTLED_PROMISE 25
+/* So the promise alone gives the rest to within twice itself, since with few atoms it can fall
+ * short; and from 10 atoms on to within that over their number, but never less than this share. */
+enum { JP_TRUSTED_ATOMS = 10 };
+#define JP_PROMISE_DOUBT 2.0
+#define JP_LEAST_PROMISE_DOUBT 0.09
+/* Fewer atoms than this can span two bands that converge apart. */
+enum { JP_MIXED_BAND_ATOMS = 7 };
+/* A refinement that settles within this many moves has kept the band's shape, unless its first
+ * spacing is now this many times its second. */
+enum { JP_EASY_MOVES = 4 };
+#define JP_OPENING_GAP 1.5
+/* Up to this many atoms, a rate's own ladder is cheaper than going on with the threshold's. */
+enum { JP_COARSE_ATOMS = 12 };
+/* A load this many errors below a rough threshold is surely below it. */
+#define JP_CLEARLY_BELOW 10
+/* A warm start's steps need only a few digits. */
+#define JP_WARM_QUADRATURE 1e-6
 /* Quadrature is kept a thousand times below the tolerance, always fine enough for Newton's method
  * in the valley, and never finer than rounding. */
 #define JP_DEPTH_MARGIN 7
@@ -156,8 +278,41 @@ enum {
 /* Where one was deeper, the fit missed up to 0.05 of the excess. */
 #define JP_DIP_YIELD 0.125
 
+/* Resampling a band. */
+
+/* How far its curve runs on past the outer atoms, in spacings, as optimal steps have it: before the
+ * first; and after the last, in a crowd, where q = 1 acts as one more atom, and at an edge. */
+#define JP_LEAD 0.05
+#define JP_CROWDED_TRAIL 1.7
+#define JP_OPEN_TRAIL 1.0
+#define JP_CLOSED_TRAIL 0.1
+/* A crowd's atoms are about evenly spaced in this power of 1 − q, and y grows as the other. */
+#define JP_CROWD_PLACE_POWER 0.3
+#define JP_CROWD_HEIGHT_POWER (-0.5)
+/* A cap this many times the last y hardly tapers the crowd. */
+#define JP_FAR_CAP 8
+/* A first jump below this many times the second is part of a curve that rises from 0. */
+#define JP_SMOOTH_START 1.5
+/* A curve is broken at a layer this many times as wide as its neighbours, or at a jump of this
+ * ratio that is also this many times the one before, in log y. A regular crowd reaches neither. */
+#define JP_BREAKING_WIDTH 1.6
+#define JP_LARGE_JUMP 4
+#define JP_BREAKING_JUMP 2.5
+
 /* The shape of the limit. */
 
+/* A step's relative error, in powers of its relative rise r and over the square of the band's
+ * atoms: (0.1 + 0.6 r) r² + 0.5/n². */
+#define JP_STEP_DOUBT 0.1
+#define JP_STEEP_STEP_DOUBT 0.6
+#define JP_COARSE_BAND_DOUBT 0.5
+/* A plateau this high and this wide is felt by the value, and errs by at most this many times the
+ * root of what is left to gain. */
+#define JP_HIGH_PLATEAU 0.5
+#define JP_WIDE_PLATEAU 0.9
+#define JP_PLATEAU_DOUBT 10
+/* A layer whose density sags is looked into at this many places. */
+enum { JP_SAG_CUTS = 7 };
 /* With a replicon nearer to 0 than this, the steps of a band resolve its curve. */
 #define JP_RESOLVED_REPLICON 0.03
 /* The error of an atom's place moves its replicon by less than this. */

@@ -54,7 +54,7 @@ double jp_empty_well(const jp_problem *problem, const jp_steps *steps) {
     }
     jp_steps marked = *steps;
     double room = steps->layers > 1 ? jp_steps_jump(steps, 1) : 1;
-    jp_steps_insert(&marked, 1, start, steps->y[0] + 1e-4 * fmin(room, 1));
+    jp_steps_insert(&marked, 1, start, steps->y[0] + JP_MARKER_JUMP * fmin(room, 1));
     double u = slide_up(problem, marked, 1);
     return u > start && is_idle(&problem->model, u) ? u : 0;
 }

@@ -29,7 +29,6 @@ static jp_terms terms(const void *data, const jp_layers *layers) {
 jp_model jp_spherical_model(const jp_glass *glass) {
     return (jp_model){.terms = terms,
                       .data = glass,
-                      .closed_form = true,
                       .rugged = glass->mixture.count > 1,
                       .has_field = jp_has_field(glass),
                       .spare = 1 / sqrt(jp_xi(glass, 1, 1) + glass->field * glass->field)};

@@ -11,10 +11,8 @@
 #include "parisi/resample.h"
 #include "parisi/solve.h"
 
-/* The phase is read off the solution, which a loose tolerance would leave too coarse. Fine steps
- * cost a closed form little, and they show the narrow gaps that spherical mixtures have. */
+/* The phase is read off the solution, which a loose tolerance would leave too coarse. */
 static const double loosest_tolerance = 1e-8;
-static const double closed_form_tolerance = 1e-11;
 static const double fixed_steps_tolerance = 1e-10;
 static const double tightest_tolerance = 1e-12;
 static const double roughest_tolerance = 1e-3;
@@ -53,7 +51,7 @@ static void take_one_state(quest *own, const jp_one_state *one) {
     own->replicon_noise = 2e-14 * (1 + 4 * one->u);
     /* With no field, overlaps of 0 always occur. Only the quadratic sphere's single state leaves
      * them. */
-    bool quadratic = own->problem.model.closed_form && gibbs->last_well == 0;
+    bool quadratic = !gibbs->clock && gibbs->last_well == 0;
     if (one->u > 0 && !own->problem.model.has_field && !quadratic) {
         observables->state.last.replicon =
             fmin(observables->state.last.replicon, -2 * own->replicon_noise);
@@ -224,10 +222,8 @@ static jampa_status break_symmetry(quest *own) {
     enum { MOST_ROUNDS = 4 };
     jp_answer *answer = &own->found->answer;
     bool full = own->accuracy.steps == JAMPA_STEPS_FULL;
-    double loosest = own->problem.model.closed_form ? closed_form_tolerance
-                     : full                         ? loosest_tolerance
-                                                    : fixed_steps_tolerance;
-    double tolerance = fmin(own->accuracy.tolerance, loosest);
+    double tolerance =
+        fmin(own->accuracy.tolerance, full ? loosest_tolerance : fixed_steps_tolerance);
     for (int round = 0; round < MOST_ROUNDS; round++) {
         int atoms = jp_steps_atoms(&answer->steps);
         bool has_room = full || atoms <= own->accuracy.steps;

@@ -9,10 +9,10 @@ jp_sphere jp_sphere_terms(const jp_layers *layers, double cap) {
     jp_sphere sphere = {.lambda = jp_affine(layers->width[last], cap, 0),
                         .log_rest = q < 0.5 ? log1p(-q) : log(rest)};
     jp_jet logarithm = {sphere.log_rest, 1 / rest, -1 / (rest * rest)};
-    sphere.level = jp_affine(jp_apply(layers->width[last], logarithm), 0.5 / cap, 0);
+    sphere.functional = jp_affine(jp_apply(layers->width[last], logarithm), 0.5 / cap, 0);
     for (int j = last; j-- > 0;) {
         double later = sphere.lambda->value;
-        jp_lambda_step(layers->y[j], layers->width[j], &sphere.lambda, &sphere.level);
+        jp_lambda_step(layers->y[j], layers->width[j], &sphere.lambda, &sphere.functional);
         sphere.spread += layers->width[j]->value / (later * sphere.lambda->value);
     }
     return sphere;

@@ -41,11 +41,11 @@ static inline double jp_gibbs_cap(const jp_gibbs *gibbs) {
     return gibbs->is_volume ? 1 : gibbs->load;
 }
 
-/* The sphere's own part of the level, with λ(q) = ∫ y from q to 1. */
+/* The sphere's own part of the functional, with λ(q) = ∫ y from q to 1. */
 typedef struct {
-    jp_expr level;  /* ½ [∫ dq/λ up to the last atom + log(1 − its q)/cap] */
-    jp_expr lambda; /* at q = 0 */
-    double spread;  /* ∫ dq/λ² up to the last atom */
+    jp_expr functional; /* ½ [∫ dq/λ up to the last atom + log(1 − its q)/cap] */
+    jp_expr lambda;     /* at q = 0 */
+    double spread;      /* ∫ dq/λ² up to the last atom */
     double log_rest;
 } jp_sphere;
 

@@ -75,26 +75,26 @@ static jp_terms ising_terms(const jp_gibbs *gibbs, const jp_layers *layers, jp_g
     double beta = gibbs->load;
     int last = layers->count - 1;
     jp_expr reaction = onsager(glass, layers, beta);
-    jp_expr level;
+    jp_expr sum;
     spin_means means = {0};
     if (last == 0) {
         double size = beta * glass->field;
-        level = jp_affine(reaction, 1,
-                          (size + log1p(exp(-2 * size))) / beta + beta * jp_xi(glass, 1, 0) / 2);
+        sum = jp_affine(reaction, 1,
+                        (size + log1p(exp(-2 * size))) / beta + beta * jp_xi(glass, 1, 0) / 2);
         add_spin(&means, 1, size);
     } else {
         jp_flow flow;
         jp_terminal spin = jp_spin_terminal(&gibbs->load, reaction->tape, layers->depth);
         /* Mirror images would hide the sign of the fields. */
         spin.even = !state || glass->field == 0;
-        level = jp_add(jp_ising_functional(glass, layers, last, spin, &flow), reaction);
-        means = state && !level->tape->failed ? average_spins(&flow, beta) : means;
+        sum = jp_add(jp_ising_functional(glass, layers, last, spin, &flow), reaction);
+        means = state && !sum->tape->failed ? average_spins(&flow, beta) : means;
     }
     if (state) {
         *state = ising_state(glass, beta, layers, &means);
         state->entropy = means.entropy - beta * reaction->value;
     }
-    return (jp_terms){.functional = level, .weight = jp_constant(level->tape, 1)};
+    return (jp_terms){.functional = sum, .weight = jp_constant(sum->tape, 1)};
 }
 
 static jp_terms spherical_terms(const jp_gibbs *gibbs, const jp_layers *layers,
@@ -106,10 +106,10 @@ static jp_terms spherical_terms(const jp_gibbs *gibbs, const jp_layers *layers,
     double rest = layers->width[last]->value;
     double square = glass->field * glass->field;
     jp_sphere sphere = jp_sphere_terms(layers, beta);
-    jp_expr level = jp_add_scaled(sphere.level, square / 2, sphere.lambda);
+    jp_expr sum = jp_add_scaled(sphere.functional, square / 2, sphere.lambda);
     for (int j = last; j >= 0; j--) {
-        level = jp_add_scaled(level, 0.5,
-                              jp_multiply(layers->y[j], jp_xi_rise(glass, JP_XI, layers, j)));
+        sum =
+            jp_add_scaled(sum, 0.5, jp_multiply(layers->y[j], jp_xi_rise(glass, JP_XI, layers, j)));
     }
     if (state) {
         double second = jp_xi(glass, 2, q);
@@ -125,7 +125,7 @@ static jp_terms spherical_terms(const jp_gibbs *gibbs, const jp_layers *layers,
             .entropy = sphere.log_rest / 2 - beta * onsager(glass, layers, beta)->value,
             .magnetisation = glass->field * sphere.lambda->value};
     }
-    return (jp_terms){.functional = level, .weight = jp_constant(level->tape, 1)};
+    return (jp_terms){.functional = sum, .weight = jp_constant(sum->tape, 1)};
 }
 
 static double variance_by(const void *system, double q) {
@@ -141,7 +141,6 @@ jp_gibbs jp_glass_gibbs(const jp_glass *glass, jampa_spins spins, double beta) {
                       .traits = {.crowding = ising && highest > 1 ? 0.5 : 0,
                                  .has_field = jp_has_field(glass),
                                  .rugged = glass->mixture.count > 1,
-                                 .closed_form = !ising,
                                  .clock_only = ising,
                                  .tells_stability = ising},
                       .load = beta,

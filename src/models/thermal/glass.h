@@ -4,7 +4,7 @@
 #include "models/spins/mixture.h"
 #include "models/thermal/gibbs.h"
 
-/* A spin glass at the temperature 1/beta. Its level is minus the free energy per spin, and
+/* A spin glass at the temperature 1/beta. Its functional is minus the free energy per spin, and
  * y = beta · x. It keeps the pointer. */
 jp_gibbs jp_glass_gibbs(const jp_glass *glass, jampa_spins spins, double beta);
 

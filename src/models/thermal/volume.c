@@ -181,7 +181,7 @@ static jp_terms terms(const jp_gibbs *gibbs, const jp_layers *layers, jp_gibbs_s
     jp_sphere sphere = jp_sphere_terms(layers, 1);
     double rest = layers->width[layers->count - 1]->value;
     double square = rest * rest;
-    jp_room room = {sphere.level, 0, sphere.spread, square, square * rest, square * square};
+    jp_room room = {sphere.functional, 0, sphere.spread, square, square * rest, square * square};
     return jp_volume_terms(gibbs->system, gibbs->load, layers, &room, state);
 }
 
