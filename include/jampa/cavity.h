@@ -2,8 +2,8 @@
  *
  *     ∂φ/∂q = −ξ''(q) (φ'' + y φ'²)/2,   φ(1, h) = |h|, or T log 2cosh(h/T) at a temperature.
  *
- * The h includes the external field. The y is a fine staircase, and φ is exact for that staircase.
- * Errors are absolute, and are distances from the functions of the limit. NaN means "not known". */
+ * The h includes the external field. All are estimates of the limit of infinitely many steps.
+ * Errors are absolute. NaN means "not known". */
 #ifndef JAMPA_CAVITY_H
 #define JAMPA_CAVITY_H
 

@@ -90,7 +90,7 @@ const jampa_command jp_cavity_command = {
         "The solution of Parisi's equation ∂φ/∂q = −ξ''(φ'' + y φ'²)/2 for Ising spins, from "
         "φ(1, h) = |h|, with its first two derivatives in h. There is a row for each q and h, and "
         "h varies fastest.\n"
-        "y is a fine staircase, for which φ is exact. The errors are distances from the limit.",
+        "All are for the limit in steps. Each error is that of the worst h at its q.",
     .options = OPTIONS(
         GLASS_OPTIONS,
         &(jampa_option){TEMPERATURE_FIELDS, .usual = USUAL(JP_DEFAULT_CAVITY_TEMPERATURE),

@@ -122,8 +122,10 @@ static void check_parisis_equation(jampa_cavity_options options, double q, doubl
     jampa_cavity_point mid = at[1][1];
     assert_close(mid.phi_h, (at[1][0].phi - at[1][2].phi) / (2 * dh), 1e-5);
     assert_close(mid.phi_hh, (at[1][0].phi_h - at[1][2].phi_h) / (2 * dh), 1e-5);
-    assert_close((at[0][1].phi - at[2][1].phi) / (2 * dq),
-                 curvature * (mid.phi_hh + mid.y * mid.phi_h * mid.phi_h) / 2, 1e-5);
+    /* They are estimates of the limit, and fit together as well as each is known. */
+    assert_within((at[0][1].phi - at[2][1].phi) / (2 * dq),
+                  curvature * (mid.phi_hh + mid.y * mid.phi_h * mid.phi_h) / 2,
+                  curvature * errors[1].phi_hh / 2 + 1e-7);
 }
 
 TEST(phi_solves_parisis_equation) {
@@ -176,11 +178,35 @@ TEST(the_errors_of_phi_hold_at_the_origin) {
         options.temperature = variant == 2 ? 0.5 : 0;
         assert_int_equal(jampa_cavity(&options, &value, &error, NULL), JAMPA_OK);
         assert_within(value.phi_hh, 1, error.phi_hh);
-        assert_at_most(error.phi_hh, 0.02);
+        assert_at_most(error.phi_hh, 2e-3);
         assert_within(value.y, 0, error.y);
         if (variant < 2) {
             /* The energy is −∫ q y dq, and P is φ less half of that. */
             assert_within(value.phi, 1.5 * 0.763166726566547, error.phi);
+        }
+    }
+}
+
+/* For a pure model the energy is −∫ ξ′ y dq, which fixes the reaction term, and so φ at the origin.
+ * In SK ∫ y dq is the susceptibility, 1, and it lifts φ by a half far from the origin. */
+TEST(phi_is_near_its_limit) {
+    for (int variant = 0; variant < 4; variant++) {
+        int p = 2 + variant / 2;
+        jampa_mixture mixture = {1, {{p, 0.5}}};
+        jampa_cavity_options options = jampa_cavity_defaults();
+        options.mixture = &mixture;
+        options.algorithmic = variant % 2;
+        options.q = (double[]){0};
+        options.h = (double[]){0, 12};
+        options.q_count = 1;
+        options.h_count = 2;
+        jampa_cavity_point values[2], error;
+        assert_int_equal(jampa_cavity(&options, values, &error, NULL), JAMPA_OK);
+        double energy = options.algorithmic ? reach(JAMPA_SPINS_ISING, mixture, 0, 1e-8).energy
+                                            : ground_state(JAMPA_SPINS_ISING, mixture, 0).energy;
+        assert_within(values[0].phi, -energy * (p + 1) / 2, fmin(error.phi, 2e-5));
+        if (p == 2) {
+            assert_within(values[1].phi, 12.5, fmin(error.phi, 2e-5));
         }
     }
 }
@@ -195,6 +221,7 @@ int main(void) {
         cmocka_unit_test(hard_mixtures_have_six_digits),
         cmocka_unit_test(phi_solves_parisis_equation),
         cmocka_unit_test(phi_is_found_far_from_the_origin_of_a_pure_model),
+        cmocka_unit_test(phi_is_near_its_limit),
         cmocka_unit_test(the_errors_of_phi_hold_at_the_origin)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

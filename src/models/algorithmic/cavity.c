@@ -13,6 +13,7 @@
 
 /* The functions converge far more slowly than the energy, so they get more steps than it needs. */
 static const double loosest_tolerance = 1e-11;
+static const double loosest_algorithmic_tolerance = 1e-9;
 
 typedef struct {
     const jampa_cavity_options *options;
@@ -21,7 +22,7 @@ typedef struct {
     double unit;
     size_t *order; /* of rising h */
     int solutions;
-    jp_steps steps[JP_KEPT_MINIMA];             /* the finest first */
+    jp_staircase stairs[JP_KEPT_MINIMA];        /* the finest first */
     double blur;                                /* relative, of the finest as a minimum */
     jampa_cavity_point at_atom[JP_MOST_LAYERS]; /* how far the others are from it there */
 } grid;
@@ -57,13 +58,32 @@ static jampa_status check(grid *own, jampa_call *call) {
     return status;
 }
 
+/* The energy is stationary in y, so it leaves y this loose even where all the minima agree. */
+static double blur_of(double energy_error) {
+    return 0.1 * sqrt(energy_error);
+}
+
+static bool shares_a_band(const jp_survey *coarse, const jp_survey *fine) {
+    for (int b = 0; b < fine->bands && coarse->bands == fine->bands; b++) {
+        if (coarse->band[b].count >= fine->band[b].count) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A rung refines one band, so the last that is kept goes back until all are coarser. */
 static void keep_rungs(const jp_ladder *ladder, void *data) {
     grid *own = data;
     int most = jp_ladder_survey(ladder)->bands ? JP_KEPT_MINIMA : 1;
     for (own->solutions = 0; own->solutions < most && own->solutions < ladder->rungs;
          own->solutions++) {
-        own->steps[own->solutions] =
-            ladder->rung[ladder->rungs - 1 - own->solutions].solution.steps;
+        const jp_rung *rung = &ladder->rung[ladder->rungs - 1 - own->solutions];
+        while (own->solutions + 1 == JP_KEPT_MINIMA && rung > ladder->rung &&
+               shares_a_band(&rung->survey, jp_ladder_survey(ladder))) {
+            rung--;
+        }
+        jp_make_staircase(&rung->solution.steps, &rung->survey, &own->stairs[own->solutions]);
     }
 }
 
@@ -76,12 +96,12 @@ static jampa_status solve_warm(grid *own, jampa_call *call) {
     jampa_status status = jp_equilibrate(&gibbs, accuracy, &found, call);
     if (jp_has_result(status)) {
         if (own->solutions < 2 && (found.answer.structure.bands || found.faint)) {
-            own->steps[1] = found.parent;
+            jp_make_staircase(&found.parent, &(jp_survey){0}, &own->stairs[1]);
             own->solutions = 2;
         }
         own->solutions += own->solutions == 0;
-        own->steps[0] = found.answer.steps;
-        own->blur = own->solutions > 1 ? 0 : found.answer.steps_error;
+        jp_make_staircase(&found.answer.steps, &found.answer.structure, &own->stairs[0]);
+        own->blur = own->solutions > 1 ? blur_of(found.answer.error) : found.answer.steps_error;
         status = jp_check_tolerance(found.answer.error, found.answer.scale, own->options->tolerance,
                                     call);
     }
@@ -102,18 +122,20 @@ static jampa_status solve(grid *own, jampa_call *call) {
     if (!jp_has_result(status)) {
         return status;
     }
-    own->blur = own->solutions > 1 ? 0 : ground.steps_error + sqrt(ground.error);
+    own->blur =
+        own->solutions > 1 ? blur_of(ground.error) : ground.steps_error + sqrt(ground.error);
     if (!own->options->algorithmic || jp_steps_atoms(&ground.steps) == 0) {
         return jp_check_tolerance(ground.error, ground.scale, own->options->tolerance, call);
     }
     jp_ising_reach reach;
     status = jp_find_ising_reach(&own->glass, &ground.steps,
-                                 fmin(own->options->tolerance, JP_DEFAULT_TOLERANCE), &reach, call);
+                                 fmin(own->options->tolerance, loosest_algorithmic_tolerance),
+                                 &reach, call);
     for (own->solutions = 0; status == JAMPA_OK && own->solutions < JP_KEPT_MINIMA;
          own->solutions++) {
-        own->steps[own->solutions] = reach.minima[own->solutions];
+        jp_make_staircase(&reach.minima[own->solutions], NULL, &own->stairs[own->solutions]);
     }
-    own->blur = 0;
+    own->blur = status ? 0 : blur_of(reach.value.error);
     return status ? status
                   : jp_check_tolerance(reach.value.error, reach.value.value,
                                        own->options->tolerance, call);
@@ -128,17 +150,21 @@ static void widen(jampa_cavity_point *most, jampa_cavity_point a, jampa_cavity_p
 
 /* The largest distance of a coarser solution from the finest, over the h where φ bends. */
 static jampa_cavity_point spread_at(const grid *own, jp_engine *engine, double q) {
-    enum { PROBES = 8 };
+    enum { NARROW = 3, PROBES = NARROW + 7 };
     const jampa_cavity_point unknown = {NAN, NAN, NAN, NAN};
     double width = sqrt(jp_xi(&own->glass, 1, 1) - jp_xi(&own->glass, 1, q)) +
                    own->options->temperature / own->unit;
     double h[PROBES];
+    /* Where ξ″ is small, φ bends within its root of h = 0. */
+    double narrow = fmin(sqrt(jp_xi(&own->glass, 2, q)), width / 25);
     for (int i = 0; i < PROBES; i++) {
-        h[i] = (width + DBL_EPSILON) * i * (i + 2) / 30;
+        int n = i - NARROW + 1;
+        h[i] = n < 1 ? (narrow + DBL_EPSILON / 25) * i * i / 2
+                     : (width + DBL_EPSILON) * n * (n + 2) / 30;
     }
     jampa_cavity_point fine[PROBES], coarse[PROBES], most = {0};
     for (int s = 0; s < own->solutions; s++) {
-        if (!jp_phi_at(engine, &own->glass, &own->steps[s], q, PROBES, h, s ? coarse : fine)) {
+        if (!jp_phi_at(engine, &own->glass, &own->stairs[s], q, PROBES, h, s ? coarse : fine)) {
             return unknown;
         }
         for (int i = 0; s && i < PROBES; i++) {
@@ -150,24 +176,39 @@ static jampa_cavity_point spread_at(const grid *own, jp_engine *engine, double q
                                 most.phi_h + noise, most.phi_hh + noise / (width + DBL_EPSILON)};
 }
 
+/* Whether so little variance lies between q and an atom that it may be on either side. */
+static bool is_adrift(const jp_glass *glass, const jp_steps *steps, int atom, double q) {
+    const double idle_share = 1e-6;
+    double between = fabs(jp_xi(glass, 1, q) - jp_xi(glass, 1, jp_steps_q(steps, atom)));
+    return (atom > 0 || jp_has_field(glass)) && between < idle_share * jp_xi(glass, 1, 1);
+}
+
 /* A staircase crosses the curve, so two can agree by chance. It is furthest off at its atoms. */
 static jampa_cavity_point error_at(const grid *own, jp_engine *engine, double q) {
     const double caution = 2;
-    const jp_steps *steps = &own->steps[0];
+    const jp_steps *steps = &own->stairs[0].steps;
+    const bool *in_band = own->stairs[0].in_band;
     int j = jp_layer_at(steps, q);
     jampa_cavity_point most = spread_at(own, engine, q);
     double y_error = most.y;
     for (int atom = j; atom <= j + 1 && atom < steps->layers && q < 1 && !isnan(most.phi); atom++) {
-        widen(&most, own->at_atom[atom], (jampa_cavity_point){0});
-        double near =
+        double reach =
             atom ? 2 * fmin(jp_steps_width(steps, atom - 1), jp_steps_width(steps, atom)) : 0;
-        if (own->solutions > 1 && fabs(q - jp_steps_q(steps, atom)) < near) {
+        bool near = fabs(q - jp_steps_q(steps, atom)) < reach;
+        if (near || in_band[j]) {
+            widen(&most, own->at_atom[atom], (jampa_cavity_point){0});
+        }
+        if (in_band[atom] && (atom == 0 || in_band[atom - 1])) {
+            y_error = fmax(y_error, own->at_atom[atom].y);
+        } else if ((own->solutions > 1 && near) || is_adrift(&own->glass, steps, atom, q)) {
             y_error = fmax(y_error, fabs(jp_steps_jump(steps, atom)) / caution);
         }
     }
     bool interacts = jp_xi(&own->glass, 2, 1) > 0;
     bool diverges =
         j + 1 == steps->layers ? !steps->capped && interacts : j == 0 && steps->y[0] > steps->y[1];
+    /* With no term of p = 2, φ″ diverges at q = 0 and h = 0 along with y. */
+    most.phi_hh = diverges && j == 0 && jp_xi(&own->glass, 2, 0) == 0 ? NAN : most.phi_hh;
     return (jampa_cavity_point){diverges ? NAN : caution * y_error, caution * most.phi,
                                 caution * most.phi_h, caution * most.phi_hh};
 }
@@ -194,7 +235,8 @@ static jampa_status fill_row(size_t index, int worker, void *data, jampa_call *c
         for (int i = 0; i < count; i++) {
             h[i] = options->h[order[i]] / own->unit;
         }
-        if (!jp_phi_at(&engine, &own->glass, &own->steps[0], options->q[index], count, h, points)) {
+        if (!jp_phi_at(&engine, &own->glass, &own->stairs[0], options->q[index], count, h,
+                       points)) {
             status = jp_fail(call, JAMPA_FAILED, "the flow failed at q = %g", options->q[index]);
         }
         for (int i = 0; i < count && !status; i++) {
@@ -214,8 +256,14 @@ static jampa_status prepare(size_t index, int worker, void *data, jampa_call *ca
     if (!jp_has_result(status) || jp_engine_open(&engine, call) != JAMPA_OK) {
         return jp_has_result(status) ? JAMPA_NO_MEMORY : status;
     }
-    for (int j = 0; j < own->steps[0].layers; j++) {
-        own->at_atom[j] = spread_at(own, &engine, jp_steps_q(&own->steps[0], j));
+    const jp_steps *finest = &own->stairs[0].steps;
+    for (int s = 0; s < own->solutions && !finest->capped; s++) {
+        if (!jp_find_tail(&engine, &own->glass, &own->stairs[s])) {
+            status = jp_fail(call, JAMPA_FAILED, "the flow failed for this input");
+        }
+    }
+    for (int j = 0; j < finest->layers && jp_has_result(status); j++) {
+        own->at_atom[j] = spread_at(own, &engine, jp_steps_q(finest, j));
     }
     jp_engine_close(&engine);
     return status;

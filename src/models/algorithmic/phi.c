@@ -1,5 +1,5 @@
-/* The flow from q = 1 back to a given q. Across a layer, φ' is the posterior mean of the later φ',
- * and φ'' is the mean of the later φ'' plus y times the variance of φ'. */
+/* The flow from q = 1 back to a given q. Across a layer, φ′ is the posterior mean of the later φ′,
+ * and its higher derivatives follow from the posterior's cumulants. */
 #include "models/algorithmic/phi.h"
 
 #include "models/spins/cusp.h"
@@ -10,62 +10,59 @@
 
 #include <string.h>
 
-int jp_layer_at(const jp_steps *steps, double q) {
-    int j = 0;
-    while (j + 1 < steps->layers && jp_steps_q(steps, j + 1) <= q) {
-        j++;
-    }
-    return j;
-}
+typedef struct {
+    double phi, d1, d2, d3;
+} jet;
 
 /* A lone spin; β is infinite at zero temperature. */
-static jampa_cavity_point free_spin(double beta, double h) {
+static jet free_spin(double beta, double h) {
     if (isinf(beta)) {
-        return (jampa_cavity_point){
-            .phi = fabs(h), .phi_h = (h > 0) - (h < 0), .phi_hh = h == 0 ? INFINITY : 0};
+        return (jet){fabs(h), (h > 0) - (h < 0), h == 0 ? INFINITY : 0};
     }
     double rare = exp(-2 * beta * fabs(h));
-    return (jampa_cavity_point){.phi = fabs(h) + log1p(rare) / beta,
-                                .phi_h = tanh(beta * h),
-                                .phi_hh = 4 * beta * rare / ((1 + rare) * (1 + rare))};
+    double mean = tanh(beta * h), response = 4 * beta * rare / ((1 + rare) * (1 + rare));
+    return (jet){fabs(h) + log1p(rare) / beta, mean, response, -2 * beta * mean * response};
 }
 
-static jampa_cavity_point average(const jp_layer *layer, const jp_row *row,
-                                  const jampa_cavity_point *later, bool meets_cusp) {
-    jampa_cavity_point mean = {0};
+static jet average(const jp_layer *layer, const jp_row *row, const jet *later, bool meets_cusp) {
+    jet mean = {0};
     later += row->first;
     for (int i = 0; i < row->taps; i++) {
-        mean.phi_h += row->posterior[i] * later[i].phi_h;
+        mean.d1 += row->posterior[i] * later[i].d1;
     }
     for (int i = 0; i < row->taps; i++) {
-        double deviation = later[i].phi_h - mean.phi_h;
-        mean.phi_hh += row->posterior[i] * (later[i].phi_hh + layer->y * deviation * deviation);
+        double deviation = later[i].d1 - mean.d1;
+        double tilt = layer->y * deviation;
+        mean.d2 += row->posterior[i] * (later[i].d2 + tilt * deviation);
+        mean.d3 += row->posterior[i] * (later[i].d3 + tilt * (3 * later[i].d2 + tilt * deviation));
     }
     if (meets_cusp) {
-        /* The cusp's φ'' is 2δ(h). */
-        mean.phi_hh += 2 * JP_INV_SQRT_2PI / sqrt(layer->variance) *
-                       exp(-row->x * row->x / (2 * layer->variance) - layer->y * row->phi);
+        /* The cusp's φ″ is 2δ(h). */
+        double peak = 2 * JP_INV_SQRT_2PI / sqrt(layer->variance) *
+                      exp(-row->x * row->x / (2 * layer->variance) - layer->y * row->phi);
+        mean.d2 += peak;
+        mean.d3 = -peak * row->x / layer->variance - layer->y * mean.d1 * (peak + 2 * mean.d2);
     }
     return mean;
 }
 
 /* The derivatives on the starts, or null if the arena is full. */
-static const jampa_cavity_point *differentiate(const jp_flow *flow, double beta, jp_arena *arena) {
+static const jet *differentiate(const jp_flow *flow, double beta, jp_arena *arena) {
     int j = 0;
     while (j < flow->layers && flow->levels[j].layer.targets) {
         j++;
     }
-    jampa_cavity_point *later = NULL;
+    jet *later = NULL;
     for (; j >= 0; j--) {
         const jp_level *level = &flow->levels[j];
         size_t bytes = ((size_t)level->lattice.count + JP_LANES) * sizeof *later;
-        jampa_cavity_point *now = jp_arena_take(arena, bytes);
+        jet *now = jp_arena_take(arena, bytes);
         if (!now) {
             return NULL;
         }
         memset(now, 0, bytes);
         for (int i = 0; i < level->lattice.count; i++) {
-            now[i].phi_h = copysign(1, level->lattice.h[i]);
+            now[i].d1 = copysign(1, level->lattice.h[i]);
         }
         for (int n = 0; n < level->layer.targets; n++) {
             const jp_row *row = &level->layer.rows[n];
@@ -79,7 +76,7 @@ static const jampa_cavity_point *differentiate(const jp_flow *flow, double beta,
 }
 
 static bool run(jp_engine *engine, const jp_glass *glass, const jp_steps *steps, double q,
-                int count, const double *h, jampa_cavity_point *points) {
+                int count, const double *h, jet *points) {
     const double depth = 32;
     jp_tape tape;
     jp_tape_start(&tape, &engine->arena, 0);
@@ -114,7 +111,7 @@ static bool run(jp_engine *engine, const jp_glass *glass, const jp_steps *steps,
                     .y = layers.y + first,
                     .variance = variance + first};
     jp_flow_run(&flow);
-    const jampa_cavity_point *found = tape.failed ? NULL : differentiate(&flow, beta, tape.arena);
+    const jet *found = tape.failed ? NULL : differentiate(&flow, beta, tape.arena);
     for (int i = 0; found && i < count; i++) {
         points[i] = found[i];
         points[i].phi = flow.levels[0].phi[i] + flow.levels[0].shift + shift;
@@ -122,15 +119,31 @@ static bool run(jp_engine *engine, const jp_glass *glass, const jp_steps *steps,
     return found != NULL;
 }
 
-bool jp_phi_at(jp_engine *engine, const jp_glass *glass, const jp_steps *steps, double q, int count,
-               const double *h, jampa_cavity_point *points) {
+/* To first order, a change in λ near q moves φ by φ′²/2 times it. */
+static jampa_cavity_point mend(jet at, double y, jp_shortfall lack) {
+    jampa_cavity_point point = {y + lack.y, at.phi + lack.tail / 2, at.d1, at.d2};
+    if (lack.lambda != 0) {
+        point.phi += lack.lambda * at.d1 * at.d1 / 2;
+        point.phi_h += lack.lambda * at.d1 * at.d2;
+        point.phi_hh += lack.lambda * (at.d2 * at.d2 + at.d1 * at.d3);
+    }
+    /* The true function is convex, with slopes of ±1 far out. */
+    point.phi_h = fmin(fmax(point.phi_h, -1), 1);
+    point.phi_hh = fmax(point.phi_hh, 0);
+    return point;
+}
+
+bool jp_phi_at(jp_engine *engine, const jp_glass *glass, const jp_staircase *stairs, double q,
+               int count, const double *h, jampa_cavity_point *points) {
+    const jp_steps *steps = &stairs->steps;
+    jet jets[JP_MOST_FIELDS];
     /* Behind very thin layers each h has nodes of its own, and only a few fit at once. */
     for (int first = 0, batch = count; first < count;) {
         batch = batch < count - first ? batch : count - first;
         bool done;
         do {
             jp_engine_clear(engine);
-            done = run(engine, glass, steps, q, batch, h + first, points + first);
+            done = run(engine, glass, steps, q, batch, h + first, jets + first);
         } while (!done && batch == 1 && jp_engine_grow(engine));
         if (!done && batch == 1) {
             return false;
@@ -138,8 +151,9 @@ bool jp_phi_at(jp_engine *engine, const jp_glass *glass, const jp_steps *steps, 
         first += done ? batch : 0;
         batch = done ? batch : (batch + 3) / 4;
     }
+    jp_shortfall lack = jp_shortfall_at(glass, stairs, q);
     for (int i = 0; i < count; i++) {
-        points[i].y = steps->y[jp_layer_at(steps, q)];
+        points[i] = mend(jets[i], steps->y[jp_layer_at(steps, q)], lack);
     }
     return true;
 }

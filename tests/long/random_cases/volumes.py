@@ -114,16 +114,18 @@ def cavities(trial):
     given, size = any_glass(trial, "ising")
     given |= trial.pick({}, {"algorithmic": True}, {"temperature": size * trial.sized(0.01, 2)})
     given |= {
-        "q": [trial.pick(0, trial.between(0, 1)), 1 - trial.sized(1e-4, 1)],
-        "h": [0, *(size * trial.between(-9, 9) for _ in range(trial.pick(1, 20)))],
+        "q": [trial.pick(0, trial.sized(1e-4, 1)), trial.between(0, 1), 1 - trial.sized(1e-4, 1)],
+        "h": [0, *(size * trial.pick(-1, 1) * trial.sized(1e-3, 9) for _ in range(20))],
     }
+    errors = {"phi": "error"} | {key: f"{key}_error" for key in ("phi_h", "phi_hh", "y")}
     for row, tight in zip(
-        trial.rows("cavity", **given), trial.rows("cavity", **given, tolerance=1e-12), strict=True
+        trial.rows("cavity", **given), trial.rows("cavity", **given, tolerance=1e-13), strict=True
     ):
-        assert abs(row["phi_h"]) <= 1 + 1e-9
+        assert abs(row["phi_h"]) <= 1
         assert row["phi_hh"] >= 0
-        for key, error in (("phi", "error"), ("phi_h", "phi_h_error"), ("phi_hh", "phi_hh_error")):
-            agree(row[key], tight[key], both(row, tight, key=error))
+        for key, error in errors.items():
+            if row[error] is not None and tight[error] is not None:
+                agree(row[key], tight[key], both(row, tight, key=error))
 
 
 KINDS = {
