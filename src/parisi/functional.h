@@ -45,10 +45,10 @@ typedef struct {
     /* Its rate is the minimum of w · (T − θ), where s may be 0. Only the rate has a spare number,
      * and T is the threshold's as that grows together with y. */
     bool soft;
-    bool deep_kinks; /* φ is far from 0 at some kink, so rounding there blurs thin layers */
-    bool clock_only; /* its terms feel an atom's place only through the clock and its like */
-    bool tells_stability;
-    bool hard_walls; /* its terminal has no exact far field, which makes thin layers dear */
+    bool deep_kinks;      /* φ is far from 0 at some kink, so rounding there blurs thin layers */
+    bool clock_only;      /* its terms feel an atom's place only through the clock and its like */
+    bool tells_stability; /* it fills in jp_layers' `stability` */
+    bool hard_walls;      /* its terminal has no exact far field, which makes thin layers dear */
     /* Near its threshold the value is the logarithm of a small distance from it, and the terms grow
      * as its inverse. The steps' error is a series in that distance. */
     bool logarithmic;

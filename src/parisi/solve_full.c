@@ -40,16 +40,17 @@ static void finish(const jp_question *question, jp_ladder *ladder, jp_answer *an
         question->inspect(ladder, question->inspected);
     }
     jp_estimate limit = ladder->limit;
-    const jp_rung *shown = &ladder->rung[ladder->rungs - 1];
-    jp_solution solution = shown->solution;
-    if (question->detailed) {
-        shown = detail(ladder, &solution);
-    }
-    jp_answer_with(answer, &solution, limit);
-    answer->structure = shown->survey;
-    if (!jp_is_rate(&ladder->problem)) {
-        jp_find_faint_features(&ladder->problem, answer);
-    }
+    bool sure;
+    do {
+        const jp_rung *shown = &ladder->rung[ladder->rungs - 1];
+        jp_solution solution = shown->solution;
+        if (question->detailed) {
+            shown = detail(ladder, &solution);
+        }
+        jp_answer_with(answer, &solution, limit);
+        answer->structure = shown->survey;
+        sure = jp_is_rate(&ladder->problem) || jp_find_faint_features(&ladder->problem, answer);
+    } while (!sure && !question->detailed && jp_ladder_refine(ladder, JP_DECIDING_LAYERS));
 }
 
 /* The rate at one rung of the threshold's ladder, as far past that rung's threshold as given. */

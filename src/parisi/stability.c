@@ -79,8 +79,8 @@ static bool sags(const jp_stability ends[2], double width) {
     return mean < ends[0].density && mean < ends[1].density;
 }
 
-/* Whether the density is negative somewhere inside layer j. */
-static bool sags_below_zero(const jp_problem *problem, const jp_steps *steps, int j) {
+/* The least density inside layer j. */
+static double lowest_density(const jp_problem *problem, const jp_steps *steps, int j) {
     jp_steps fine = *steps;
     for (int n = JP_SAG_CUTS; n > 0 && fine.layers < JP_MOST_LAYERS; n--) {
         double u = steps->u[j] + (steps->u[j + 1] - steps->u[j]) * n / (JP_SAG_CUTS + 1);
@@ -88,15 +88,15 @@ static bool sags_below_zero(const jp_problem *problem, const jp_steps *steps, in
     }
     jp_stability at[JP_MOST_LAYERS];
     bool measured = measure(problem, &fine, at);
+    double lowest = NAN;
     for (int i = j + 1; measured && i <= j + fine.layers - steps->layers; i++) {
         /* The bottom of a parabola through three neighbours. */
         double slope = (at[i + 1].density - at[i - 1].density) / 2;
         double bend = at[i + 1].density - 2 * at[i].density + at[i - 1].density;
-        if (at[i].density < (fabs(slope) < bend ? slope * slope / (2 * bend) : 0)) {
-            return true;
-        }
+        lowest =
+            fmin(lowest, at[i].density - (fabs(slope) < bend ? slope * slope / (2 * bend) : 0));
     }
-    return false;
+    return lowest;
 }
 
 static bool is_alone(const jp_answer *answer, int j) {
@@ -105,12 +105,12 @@ static bool is_alone(const jp_answer *answer, int j) {
     return (is_first || flat[j - 1]) && (flat[j] || jp_is_cap(&answer->steps, j));
 }
 
-void jp_find_faint_features(const jp_problem *problem, jp_answer *answer) {
+bool jp_find_faint_features(const jp_problem *problem, jp_answer *answer) {
     const jp_steps *steps = &answer->steps;
     int first = !jp_steps_pinned(steps), last = steps->layers - 1;
     jp_stability at[JP_MOST_LAYERS];
     if (!problem->model.tells_stability || first >= last || !measure(problem, steps, at)) {
-        return;
+        return true;
     }
     /* The last steps of a crowd are too coarse to say what the curve does. */
     for (int j = first; j <= last; j++) {
@@ -118,9 +118,18 @@ void jp_find_faint_features(const jp_problem *problem, jp_answer *answer) {
         at[j].density = resolved ? at[j].density : NAN;
     }
     bool *flat = answer->structure.flat;
+    bool sure = true;
     for (int j = first; j < last; j++) {
-        flat[j] = flat[j] || at[j].density < 0 || at[j + 1].density < 0 ||
-                  (sags(at + j, jp_steps_width(steps, j)) && sags_below_zero(problem, steps, j));
+        if (flat[j]) {
+            continue;
+        }
+        double lowest = fmin(at[j].density, at[j + 1].density);
+        if (lowest > 0 && sags(at + j, jp_steps_width(steps, j))) {
+            lowest = fmin(lowest, lowest_density(problem, steps, j));
+        }
+        flat[j] = lowest < 0;
+        double bias = JP_DENSITY_BIAS * fabs(at[j].replicon) * steps->y[j] * exp(steps->u[j]);
+        sure = sure && !(fabs(lowest) < bias);
     }
     /* A band of width w lowers the replicon by restoring · density · w²/24, once made one atom. The
      * last atom is the caller's. */
@@ -129,6 +138,12 @@ void jp_find_faint_features(const jp_problem *problem, jp_answer *answer) {
             answer->faint_width[j] = sqrt(-24 * at[j].replicon / (at[j].restoring * at[j].density));
         }
     }
+    /* With no field, overlaps of 0 always occur, so a first atom that has left 0 stands for a band.
+     */
+    if (first == 1 && !problem->model.has_field && is_alone(answer, 1) && at[1].density > 0) {
+        answer->faint_width[1] = fmax(answer->faint_width[1], jp_steps_q(steps, 1));
+    }
+    return sure;
 }
 
 /* The value's curvature in a plateau's y goes as the cube of its share of the variance. */

@@ -38,8 +38,8 @@ static inline double jp_response_curvature(const jp_field_means *means, double y
 }
 
 /* For a limit in steps, of a model that `tells_stability`. Marks the gaps and the faint bands that
- * its survey could not see. */
-void jp_find_faint_features(const jp_problem *problem, jp_answer *answer);
+ * its survey could not see. False if finer steps might decide otherwise. */
+bool jp_find_faint_features(const jp_problem *problem, jp_answer *answer);
 
 /* The relative error of each y of capped steps, as the mean of the true curve over its layer. */
 void jp_height_errors(const jp_problem *problem, const jp_answer *answer, double *errors);

@@ -311,6 +311,10 @@ enum { JP_COARSE_ATOMS = 12 };
 #define JP_HIGH_PLATEAU 0.5
 #define JP_WIDE_PLATEAU 0.9
 #define JP_PLATEAU_DOUBT 10
+/* Steps bias a density by up to this many times their replicon, in units of y/(1 − q). Where that
+ * leaves its sign in doubt they are refined, up to this many layers. */
+#define JP_DENSITY_BIAS 7
+enum { JP_DECIDING_LAYERS = 24 };
 /* A layer whose density sags is looked into at this many places. */
 enum { JP_SAG_CUTS = 7 };
 /* With a replicon nearer to 0 than this, the steps of a band resolve its curve. */

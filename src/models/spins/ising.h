@@ -14,6 +14,11 @@ jp_model jp_ising_model(const jp_glass *glass);
 jp_expr jp_ising_functional(const jp_glass *glass, const jp_layers *layers, int count,
                             jp_terminal terminal, jp_flow *flow);
 
+/* SK has one band or none, in any field. */
+static inline bool jp_may_have_gaps(const jp_glass *glass) {
+    return glass->mixture.terms[glass->mixture.count - 1].p > 2;
+}
+
 /* At q, from means in which φ and h are both multiplied by `beta`. So is the unit of y. */
 jp_stability jp_ising_stability(const jp_glass *glass, double q, double beta,
                                 const jp_field_means *field);

@@ -144,6 +144,10 @@ static void add_rest(rungs *all, const jp_history *band, jp_observables *limit) 
                    ? (jp_estimate){leading, 20 * fabs(leading)}
                    : rest;
         limit->of[n].value += rest.value;
+        /* A series that has just turned round is far from its leading term, and so from the fit. */
+        double latest = part[points - 2] / (1 - pow(x[points - 2] / x[points - 1], power));
+        double astray = fabs(rest.value - latest);
+        rest.error = fmax(rest.error, 2 * astray > fabs(latest) ? 3 * astray : 0);
         /* The first atom added to a band may be a faint one at q = 0, whose gain says little. */
         rest.error += points < 3 ? steepness * band->rest.error : 0;
         limit->of[n].error += rest.error;
