@@ -11,7 +11,14 @@
 
 #include <string.h>
 
-enum { FIRST_CELLS = 6, MOST_CELLS = 160, MOST_MESHES = 16, MOST_MOVES = 40 };
+enum {
+    FIRST_CELLS = 6,
+    FEW_CELLS = 24,
+    MANY_CELLS = 150,
+    MOST_CELLS = 200,
+    MOST_MESHES = 16,
+    MOST_MOVES = 40
+};
 
 typedef struct {
     jp_engine engine;
@@ -111,15 +118,30 @@ static jp_estimate minimise(minimiser *own, jp_steps *steps, double precision) {
 }
 
 /* Where to lay a mesh's first boundary, in u. Under high powers, the ground state and coarse meshes
- * leave it where ξ'' is too small to pull it back. That of spherical spins is then close. */
-static double first_boundary(const jp_glass *glass, const jp_steps *guide) {
-    const double weak_field_u = 1e-3;
-    const double stranded_share = 0.05;
-    double u = jp_steps_pinned(guide) ? weak_field_u : guide->u[1];
+ * leave it where ξ'' is too small to pull it back: below this share of that at the boundary of
+ * spherical spins, which is then close. */
+static double unstranded(const jp_glass *glass, double u, double share) {
     double branching = jp_spherical_branching(glass);
     bool stranded =
-        branching < 1 && jp_xi(glass, 2, -expm1(-u)) < stranded_share * jp_xi(glass, 2, branching);
+        branching < 1 && jp_xi(glass, 2, -expm1(-u)) < share * jp_xi(glass, 2, branching);
     return stranded ? -log1p(-branching) : u;
+}
+
+static double first_boundary(const jp_glass *glass, const jp_steps *ground) {
+    const double weak_field_u = 1e-3;
+    return unstranded(glass, jp_steps_pinned(ground) ? weak_field_u : ground->u[1], 0.05);
+}
+
+/* From a minimum on another mesh, past any first layers that it has all but emptied. */
+static double next_boundary(const jp_glass *glass, const jp_steps *guide) {
+    const double empty_share = 0.01;
+    double u = guide->u[1], area = 0;
+    for (int j = 1; j < guide->layers / 2; j++) {
+        double own = guide->y[j] * jp_steps_width(guide, j);
+        u = area < empty_share * own ? guide->u[j] : u;
+        area += own;
+    }
+    return unstranded(glass, u, 1e-5);
 }
 
 /* The boundary can cross only one layer on a mesh, so the coarsest is laid until it rests. */
@@ -129,7 +151,7 @@ static void place_boundary(minimiser *own, const jp_glass *glass, jp_steps *step
         jp_steps laid = *steps;
         minimise(own, steps, 1e-9);
         jp_steps guide = *steps;
-        jp_lay_mesh(&own->mesh, first_boundary(glass, &guide), FIRST_CELLS, &guide, steps);
+        jp_lay_mesh(&own->mesh, next_boundary(glass, &guide), FIRST_CELLS, &guide, steps);
         if (fabs(steps->u[1] - laid.u[1]) < 0.2 * (laid.u[2] - laid.u[1])) {
             return;
         }
@@ -175,11 +197,18 @@ jampa_status jp_find_ising_reach(const jp_glass *glass, const jp_steps *ground, 
         values[n] = least.value;
         reach->value = jp_richardson(n + 1, x, values, 4);
         reach->value.error = 2 * reach->value.error + 5 * (least.error + precision * least.value);
-        if (n >= JP_KEPT_MINIMA && reach->value.error < tolerance * least.value) {
+        /* A few cells can all miss a feature near q = 1, and agree. */
+        double doubt = fmin(pow((double)FEW_CELLS / cells, 3), 2);
+        reach->value.error =
+            fmax(reach->value.error, doubt * fabs(least.value - reach->value.value));
+        /* The last mesh costs more than all the others, and is kept for the first six digits. */
+        double allowed =
+            cells < MANY_CELLS ? tolerance : fmax(tolerance, JP_DEFAULT_ALGORITHMIC_TOLERANCE);
+        if (n >= JP_KEPT_MINIMA && reach->value.error < allowed * least.value) {
             break;
         }
         cells = (int)round(cells * growth);
-        jp_lay_mesh(&own.mesh, from > 0 ? first_boundary(glass, finest) : 0, cells, finest, &steps);
+        jp_lay_mesh(&own.mesh, from > 0 ? next_boundary(glass, finest) : 0, cells, finest, &steps);
     }
     status = own.engine.cancelled ? JAMPA_CANCELLED : JAMPA_OK;
     jp_engine_close(&own.engine);
