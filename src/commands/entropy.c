@@ -43,7 +43,11 @@ static jampa_status list(jp_run *run, jampa_call *call) {
         jp_note(run, jp_format(run, "alpha = %g is past the threshold, and has no order parameter",
                                asked.alpha));
     }
-    return jp_list_overlaps(run, status, &found);
+    /* A model takes the same steps at any load. */
+    jampa_entropy_result unloaded = {0};
+    asked.alpha = 0;
+    jampa_entropy(&asked, &unloaded, NULL);
+    return jp_list_overlaps(run, status, &found, unloaded.steps);
 }
 
 DEFINE_SWEEP(sweep, jampa_entropy, describe, report, .list = list);

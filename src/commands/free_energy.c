@@ -46,7 +46,8 @@ static void report(jp_run *run, const jampa_free_energy_result *found) {
 static jampa_status list(jp_run *run, jampa_call *call) {
     jampa_free_energy_options asked = describe(run);
     jampa_overlaps found;
-    return jp_list_overlaps(run, jampa_free_energy_order_parameter(&asked, &found, call), &found);
+    return jp_list_overlaps(run, jampa_free_energy_order_parameter(&asked, &found, call), &found,
+                            asked.steps);
 }
 
 DEFINE_SWEEP(sweep, jampa_free_energy, describe, report, .list = list);

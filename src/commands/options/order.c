@@ -1,5 +1,7 @@
 #include "commands/options/order.h"
 
+#include "commands/options/shared.h"
+
 #include <math.h>
 
 const jampa_option jp_order_option = {
@@ -48,10 +50,12 @@ jampa_status jp_list_order(jp_run *run, jampa_status status, const jampa_order_p
     return status;
 }
 
-jampa_status jp_list_overlaps(jp_run *run, jampa_status status, const jampa_overlaps *overlaps) {
+jampa_status jp_list_overlaps(jp_run *run, jampa_status status, const jampa_overlaps *overlaps,
+                              int steps) {
     double error_before = 0;
     for (size_t i = 0; jp_has_result(status) && i < overlaps->count; i++) {
         const jampa_overlap *step = &overlaps->steps[i];
+        jp_put_steps(run->sheet, steps);
         jp_put_with_error(run->sheet, "q", "q_error", step->q, step->q_error);
         jp_put_estimate(run->sheet, "one_minus_q", step->one_minus_q, step->q_error);
         jp_put_with_error(run->sheet, "x", "error", step->x, step->error);

@@ -67,6 +67,7 @@ extern const jampa_option jp_order_option, jp_pieces_option, jp_overlaps_option;
 
 /* The rows of what a call found, if it gave `status` with a result. They return that status. */
 jampa_status jp_list_order(jp_run *run, jampa_status status, const jampa_order_parameter *order);
-jampa_status jp_list_overlaps(jp_run *run, jampa_status status, const jampa_overlaps *overlaps);
+jampa_status jp_list_overlaps(jp_run *run, jampa_status status, const jampa_overlaps *overlaps,
+                              int steps);
 
 #endif
