@@ -39,7 +39,7 @@ typedef struct jampa_overlap {
     double x, error;                /* in the limit, the curve's mean over the step */
     double y, y_error;              /* x in the units of the ground state's or threshold's y */
     double weight;                  /* the rise of x here: the chance of this overlap */
-    double density;                 /* dx/dq inside a band, and NaN elsewhere */
+    double density, density_error;  /* dx/dq inside a band, and NaN elsewhere */
 } jampa_overlap;
 
 /* For the limit of infinitely many steps this is a fine staircase that follows the true curve. */

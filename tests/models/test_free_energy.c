@@ -355,6 +355,10 @@ TEST(a_spherical_band_is_right_to_rounding) {
     double middle = (step.q + law.steps[law.count / 2 + 1].q) / 2;
     assert_close(step.x, temperature * 0.12 * middle / pow(1.5 + 0.12 * middle * middle, 1.5),
                  1e-4);
+    double curvature = 1.5 + 0.12 * step.q * step.q;
+    double slope = temperature * 0.12 * (1.5 - 0.24 * step.q * step.q) / pow(curvature, 2.5);
+    assert_within(step.density, slope, step.density_error);
+    assert_at_most(step.density_error, slope / 20);
 }
 
 /* The step that a transition has just made, and the plateau before it, both keep their digits. */

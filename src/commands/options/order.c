@@ -61,7 +61,8 @@ jampa_status jp_list_overlaps(jp_run *run, jampa_status status, const jampa_over
         jp_put_with_error(run->sheet, "x", "error", step->x, step->error);
         jp_put_estimate(run->sheet, "y", step->y, step->y_error);
         jp_put_estimate(run->sheet, "weight", step->weight, step->error + error_before);
-        jp_put_estimate(run->sheet, "density", step->density, NAN);
+        jp_put_with_error(run->sheet, "density", "density_error", step->density,
+                          step->density_error);
         jp_end_row(run);
         error_before = step->error;
     }

@@ -61,7 +61,7 @@ extern const jampa_option jp_order_option, jp_pieces_option, jp_overlaps_option;
          "order parameter y(q)"},                                                                  \
         {"weight", "the rise of x here: the chance of this overlap", "weight"},                    \
         {"density", "dx/dq, inside a band", "density of the overlap P(q)"},                        \
-        {"error", "of x", NULL}, {                                                                 \
+        {"density_error", "of density", .unshown = true}, {"error", "of x", NULL}, {               \
         Q_ERROR_FIELDS                                                                             \
     }
 

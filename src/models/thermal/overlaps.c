@@ -21,6 +21,21 @@ void jp_weigh_overlaps(jampa_overlaps *overlaps) {
         step->density =
             inside ? 2 * step->weight / (step[-1].one_minus_q - step[1].one_minus_q) : NAN;
     }
+    /* A difference of steps is the slope somewhere between its neighbours. */
+    for (size_t j = 0; j < overlaps->count; j++) {
+        jampa_overlap *step = &overlaps->steps[j];
+        step->density_error = NAN;
+        if (!isnan(step->density)) {
+            double change = NAN;
+            for (size_t i = j > 2 ? j - 2 : 0; i <= j + 2 && i < overlaps->count; i++) {
+                double apart = fabs((double)i - (double)j);
+                change = fmax(change, fabs(overlaps->steps[i].density - step->density) / apart);
+            }
+            double span = step[-1].one_minus_q - step[1].one_minus_q;
+            double noise = step[-1].error + step->error + DBL_EPSILON * step->density;
+            step->density_error = (isnan(change) ? step->density : change) + 2 * noise / span;
+        }
+    }
 }
 
 void jp_export_overlaps(const jp_equilibrium *found, double unit, double unit_error,
@@ -53,7 +68,7 @@ void jp_export_overlaps(const jp_equilibrium *found, double unit, double unit_er
 
 void jp_export_one_overlap(jp_estimate q, jampa_overlaps *overlaps) {
     overlaps->count = q.value > 0 ? 2 : 1;
-    overlaps->steps[0] = (jampa_overlap){.one_minus_q = 1, .density = NAN};
+    overlaps->steps[0] = (jampa_overlap){.one_minus_q = 1, .density = NAN, .density_error = NAN};
     overlaps->steps[overlaps->count - 1] =
         (jampa_overlap){.q = q.value,
                         .one_minus_q = 1 - q.value,
@@ -62,7 +77,8 @@ void jp_export_one_overlap(jp_estimate q, jampa_overlaps *overlaps) {
                         .y = 1 / (1 - q.value),
                         .y_error = q.error / ((1 - q.value) * (1 - q.value)),
                         .weight = 1,
-                        .density = NAN};
+                        .density = NAN,
+                        .density_error = NAN};
     overlaps->pieces.count = 1;
     overlaps->pieces.piece[0] =
         (jampa_piece){JAMPA_JUMP,    .from = q.value,    .one_minus_from = 1 - q.value,
