@@ -9,9 +9,9 @@ enum {
     ROWS_TO_TELL = 8,   /* a toy feature may well run 1, 2, 3 */
     ROWS_TO_DOUBT = 20, /* and a small table is often sorted by a true feature */
     FEWEST_STAIRS = 4,
-    FEW_COLUMNS = 2,  /* more of one kind are measurements */
-    OUTER_COLUMNS = 5 /* at each end of a table, where bookkeeping is put */
+    FEW_COLUMNS = 2 /* more of one kind are measurements */
 };
+static const double STEP_ROUNDING = 0.01; /* by which even steps may differ, as a share of one */
 
 bool jp_is_bookkeeping(const jp_input *table, size_t index, const jp_column *column) {
     jp_heading heading = jp_entry_heading(table, index);
@@ -29,14 +29,14 @@ typedef struct {
     bool returns; /* to its first value */
 } profile;
 
-/* Dates from 1980 to 2039 as spreadsheets and MATLAB count them, in Unix's seconds or milliseconds,
- * and from 1950 as 20240301. */
+/* Dates as spreadsheets and MATLAB count them (2000 to 2039), as 20240301, and in Unix's seconds
+ * or milliseconds. Wider ranges would take in more salaries, prices and counts. */
 static bool are_dates(const profile *seen) {
-    return (seen->least >= 29221 && seen->most < 51136) ||
-           (seen->least >= 723181 && seen->most < 745096) ||
+    return (seen->least >= 36526 && seen->most < 51136) ||
+           (seen->least >= 730486 && seen->most < 745096) ||
            (seen->least >= 19500101 && seen->most <= 20391231 && seen->is_whole) ||
-           (seen->least >= 315532800 && seen->most < 0x1p31) ||
-           (seen->least >= 315532800e3 && seen->most < 1000 * 0x1p31);
+           (seen->least >= 1e9 && seen->most < 0x1p31) ||
+           (seen->least >= 1e12 && seen->most < 1000 * 0x1p31);
 }
 
 static size_t fewer_turns(const profile *seen) {
@@ -72,7 +72,7 @@ static bool read_profile(const jp_column *column, const jp_categories *labels, s
         seen->returns |= value == first && value != last;
         first = seen->rows ? first : value;
         step = seen->rows++ == 1 ? value - last : step;
-        seen->is_even &= !(fabs(value - last - step) > 0.01 * fabs(step));
+        seen->is_even &= !(fabs(value - last - step) > STEP_ROUNDING * fabs(step));
         seen->is_whole &= value == floor(value) && fabs(value) < JP_LAST_EXACT_INTEGER;
         seen->rises += value > last;
         seen->unit_steps += value == last + 1;
@@ -93,12 +93,6 @@ static bool read_profile(const jp_column *column, const jp_categories *labels, s
     return seen->least < seen->most;
 }
 
-static uint64_t key_of(double value) {
-    uint64_t key;
-    memcpy(&key, &value, sizeof key);
-    return key;
-}
-
 /* Stops once there have been too many repeats for the column to be of interest. */
 static size_t count_distinct(jp_job *job, const jp_column *column, size_t rows,
                              size_t most_repeats) {
@@ -106,28 +100,24 @@ static size_t count_distinct(jp_job *job, const jp_column *column, size_t rows,
     size_t count = 0;
     for (size_t row = 0; row < rows && count - seen.count <= most_repeats; row++) {
         double value = jp_column_at(column, row);
-        count += !isnan(value) && jp_number_key(job, &seen, key_of(value)) >= 0;
+        uint64_t key;
+        memcpy(&key, &value, sizeof key);
+        count += !isnan(value) && jp_number_key(job, &seen, key) >= 0;
     }
     return seen.count;
 }
 
-/* Whether nearly all rows have a value, and no two of those share a bin. The bins cut the range of
- * the first `sample` rows. */
-static bool have_own_bins(jp_job *job, const jp_column *column, size_t rows, size_t sample,
-                          double bins) {
-    double least = INFINITY, most = -INFINITY;
-    for (size_t row = 0; row < sample; row++) {
-        least = fmin(least, jp_column_at(column, row));
-        most = fmax(most, jp_column_at(column, row));
+/* Whether the values lie at even steps and each is as common as the others, in any order of the
+ * rows. A grid or a column of ranks does so too, so this tells nothing without a name. */
+static bool ticks_evenly(jp_job *job, const jp_column *column, size_t rows) {
+    jp_categories all = jp_categorise(job, column, rows, SIZE_MAX);
+    const jp_category *ticks = all.items;
+    bool is_even = all.present >= FEWEST_STAIRS;
+    for (size_t i = 1; is_even && i < all.present; i++) {
+        double steps = (ticks[i].value - ticks[i - 1].value) / (ticks[1].value - ticks[0].value);
+        is_even = fabs(steps - 1) <= STEP_ROUNDING && ticks[i].rows == ticks[0].rows;
     }
-    jp_numbering seen = {0};
-    for (size_t row = 0, count = 0; least < most && row < rows; row++) {
-        double bin = floor((jp_column_at(column, row) - least) / (most - least) * bins);
-        if (!isnan(bin) && (size_t)jp_number_key(job, &seen, key_of(bin)) < count++) {
-            return false;
-        }
-    }
-    return 10 * seen.count >= 9 * rows;
+    return is_even;
 }
 
 /* Whether the label changes less than half as often as it would in shuffled rows. */
@@ -150,12 +140,11 @@ typedef enum {
     ROW_NUMBER,
     INDEX,
     BLOCKS,
-    NAMED,
+    TIME,
     SORTED,
     COUNT,
     DATES,
     SERIALS,
-    CLOCK,
     KINDS
 } kind;
 
@@ -174,6 +163,10 @@ static kind judge(jp_job *job, const setting *table, const jp_column *column, si
     bool is_nameless = !*name || (is_first && strcmp(name, "0") == 0);
     if (jp_counts_rows(column, rows)) {
         return (is_first && is_nameless) || is_x ? ROW_NUMBER : INDEX;
+    }
+    if ((strcmp(name, "t") == 0 || strcmp(name, "TR") == 0) && rows >= ROWS_TO_DOUBT &&
+        ticks_evenly(job, column, rows)) {
+        return TIME;
     }
     /* Among many columns of counts, some are in order by chance. */
     size_t run = ROWS_TO_TELL + (is_first || is_last ? 0 : (size_t)ilogb((double)table->columns));
@@ -208,21 +201,6 @@ static kind judge(jp_job *job, const setting *table, const jp_column *column, si
     return are_dates(&seen) ? DATES : are_serials ? SERIALS : MEASURE;
 }
 
-/* A clock's readings keep their distance, in whatever order the rows are. But n measurements in
- * n²/20 bins or fewer would share about ten, and share none with a chance of e^−10. A trial on the
- * first rows' range spares most columns the whole pass. */
-static kind judge_unordered(jp_job *job, const jp_column *column, size_t index, bool is_outer) {
-    const char *name = job->main->entries[index].name;
-    size_t rows = job->main->rows;
-    double bins = (double)rows * fmin((double)rows / 20, 10);
-    if (strcmp(name, "t") == 0 || strcmp(name, "TR") == 0) {
-        return NAMED;
-    }
-    bool keep_apart = is_outer && have_own_bins(job, column, rows, ROWS_TO_DOUBT, bins) &&
-                      have_own_bins(job, column, rows, rows, bins);
-    return keep_apart ? CLOCK : MEASURE;
-}
-
 static const char *advice(jp_job *job, const char *columns) {
     return JP_TEXT(
         job, "and could separate the classes by itself; leave it out with %s, or use it with %s",
@@ -236,8 +214,7 @@ void jp_find_counters(jp_job *job, const jp_view *view, const jp_categories *lab
         [SORTED] = "a count or a time, since the rows are sorted by it",
         [BLOCKS] = "a subject or a session, since each of its values fills one block of rows",
         [COUNT] = "a count, since it mostly rises by 1",
-        [NAMED] = "a time, by its name",
-        [CLOCK] = "a time or a count, since no two of its values come close",
+        [TIME] = "a time, by its name and its even steps",
         [DATES] = "dates",
         [SERIALS] = "record numbers"};
     if (columns->count < 2 || view->rows < ROWS_TO_TELL) {
@@ -252,14 +229,10 @@ void jp_find_counters(jp_job *job, const jp_view *view, const jp_categories *lab
     size_t kept = 0;
     for (size_t j = 0; j < table.columns; j++) {
         size_t index = columns->places[j];
-        const jp_column *column = &view->of_column[index];
-        bool is_kept = job->main->entries[index].role == JP_ROLE_KEPT;
-        kind seen =
-            is_kept ? MEASURE : judge(job, &table, column, index, j == 0, j + 1 == table.columns);
-        if (!is_kept && seen == MEASURE && view->rows >= ROWS_TO_DOUBT) {
-            seen = judge_unordered(job, column, index,
-                                   j < OUTER_COLUMNS || j + OUTER_COLUMNS >= table.columns);
-        }
+        kind seen = job->main->entries[index].role == JP_ROLE_KEPT
+                        ? MEASURE
+                        : judge(job, &table, &view->of_column[index], index, j == 0,
+                                j + 1 == table.columns);
         if (seen != MEASURE) {
             jp_names_add(seen == ROW_NUMBER ? left_out : &found[seen],
                          jp_entry_name(job, job->main, index));

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+import scipy.stats
 
 RNG = np.random.default_rng(7)
 Y = np.repeat([0, 1], 20)
@@ -227,34 +228,27 @@ ORDER = np.random.default_rng(1).permutation(40)
 TICKS = np.arange(40)
 
 
-@pytest.mark.parametrize(
-    ("name", "values", "looks"),
-    [
-        ("clock", 0.72 * TICKS, "no two of its values come close"),
-        ("clock", 100 + 2.5 * (TICKS + TICKS // 4), "no two of its values come close"),
-        ("clock", 6 * TICKS + np.sin(TICKS**2), "no two of its values come close"),
-        ("t", TICKS % 13 * 0.5, "a time, by its name"),
-        ("TR", TICKS % 13, "a time, by its name"),
-        ("when", 33000 + TICKS**2 // 9, "dates"),
-        ("when", 727000 + TICKS**2 // 9, "dates"),
-        ("when", 7e8 + 86400 * (TICKS**2 // 9), "dates"),
-    ],
-)
-def test_times_in_shuffled_rows(jampa, name, values, looks):
+@pytest.mark.parametrize(("name", "values"), [("t", 0.72 * TICKS), ("TR", TICKS % 10)])
+def test_times_in_shuffled_rows(jampa, name, values):
     file = saved(jampa, FRAME.assign(**{name: values}).iloc[ORDER])
-    assert looks in jampa.refusal("margin", file)
+    assert f"'{name}' looks like a time" in jampa.refusal("margin", file)
     assert margin(jampa, file, "--ignore", name) == plain(jampa)
     assert "4 features" in used(jampa, "margin", file, "--keep", name)
 
 
-@pytest.mark.parametrize("rows", [20, 60, 200, 1000])
-def test_measurements_are_not_taken_for_a_clock(jampa, rows):
-    rng, labels = np.random.default_rng(rows), np.arange(rows) % 2
-    for digits in (1, 2, 3, 15):
-        frame = pd.DataFrame(rng.uniform(size=(rows, 10)).round(digits)).add_prefix("f")
-        assert "10 features" in used(jampa, "margin", saved(jampa, frame.assign(y=labels)))
+LIKE_TIMES = {
+    "grid": np.linspace(-1, 1, 40),
+    "quantile": scipy.stats.norm.ppf((TICKS + 0.5) / 40),
+    "hypercube": (TICKS + np.cos(TICKS) ** 2) / 40,
+    "salary": 30000 + 12 * TICKS**2,
+    "price": 725000 + 9 * TICKS**2,
+    "revenue": 4e8 + 3e5 * TICKS**2,
+    "t": np.sin(TICKS),
+    "TR": TICKS**2 // 300,
+}
 
 
-def test_ranks_in_many_columns_are_measurements(jampa):
-    frame = FRAME.assign(**{name: FRAME[name].rank(method="first", pct=True) for name in "abc"})
-    assert "3 features" in used(jampa, "margin", saved(jampa, frame.iloc[ORDER]))
+@pytest.mark.parametrize("name", LIKE_TIMES)
+def test_measurements_are_not_taken_for_times(jampa, name):
+    file = saved(jampa, FRAME.assign(**{name: LIKE_TIMES[name]}).iloc[ORDER])
+    assert "4 features" in used(jampa, "margin", file)

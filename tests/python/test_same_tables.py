@@ -123,7 +123,7 @@ TRUE_FEATURES = {
     "the same in a table that is not small": from_arrays(MORE_COUNTS, [0, 1] * 10),
     "coordinates": with_column("X", RANDOM.permutation(GAPS)).rename(columns={"y": "Y"}),
     "a name that ends in id": with_column("lipid", RANDOM.permutation(GAPS)),
-    "per cent identity": with_column("pct_id", SHUFFLED**2 / 16),
+    "per cent identity": with_column("pct_id", SHUFFLED / 4),
 }
 
 
