@@ -22,8 +22,9 @@ static const double SLACK_ROUNDING = 1e-11; /* relative to the largest b */
 struct jp_cloud_solver {
     size_t count, dimension, room;
     jp_cone *cone;    /* for the working set */
-    jp_cone *whole;   /* for all points; made when first needed */
+    jp_cone *whole;   /* for all points, if `cone` is too small; made when first needed */
     jp_cloud working; /* the working set, whose `points` are made likewise */
+    size_t gram_room; /* its Gram matrix grows with it, since it seldom fills its room */
     size_t *members;
     double *linear, *signs, *weights;
     double *sum, *slack, *ones;
@@ -77,10 +78,9 @@ jp_cloud_solver *jp_cloud_solver_new(size_t count, size_t dimension) {
     size_t room = jp_fewer(2 * (dimension + LEAST_RECRUITS), count);
     *solver = (jp_cloud_solver){count, dimension, room};
     solver->cone = jp_cone_new(room, dimension);
-    solver->working.gram = malloc(room * room * sizeof(double));
     solver->members = malloc(room * sizeof(size_t));
     solver->linear = malloc((3 * room + dimension + 2 * count) * sizeof(double));
-    if (!solver->cone || !solver->working.gram || !solver->members || !solver->linear) {
+    if (!solver->cone || !solver->members || !solver->linear) {
         jp_cloud_solver_free(solver);
         return NULL;
     }
@@ -185,6 +185,14 @@ static jampa_status solve_members(jp_cloud_solver *solver, const jp_cloud *cloud
                                   const jp_cone_problem *problem, double *weights, double *maximum,
                                   jampa_call *call) {
     jp_cloud *working = &solver->working;
+    if (working->count > solver->gram_room) {
+        free(working->gram);
+        working->gram = malloc(working->count * working->count * sizeof(double));
+        solver->gram_room = working->gram ? working->count : 0;
+        if (!working->gram) {
+            return JAMPA_NO_MEMORY;
+        }
+    }
     for (size_t k = 0; k < working->count; k++) {
         size_t i = solver->members[k];
         solver->signs[k] = problem->signs ? problem->signs[i] : 1;
@@ -252,10 +260,9 @@ jampa_status jp_cloud_solve(jp_cloud_solver *solver, const jp_cloud *cloud, jp_c
     if (cloud->gram && (cloud->points || cloud->count <= FEW_POINTS)) {
         problem.count = cloud->count;
         problem.gram = cloud->gram;
-        solver->whole =
-            solver->whole ? solver->whole : jp_cone_new(solver->count, solver->dimension);
-        return solver->whole ? jp_cone_solve(solver->whole, &problem, weights, maximum, call)
-                             : JAMPA_NO_MEMORY;
+        jp_cone **cone = solver->room == solver->count ? &solver->cone : &solver->whole;
+        *cone = *cone ? *cone : jp_cone_new(solver->count, solver->dimension);
+        return *cone ? jp_cone_solve(*cone, &problem, weights, maximum, call) : JAMPA_NO_MEMORY;
     }
     if (!cloud->gram && !solver->working.points &&
         !(solver->working.points = malloc(solver->room * solver->dimension * sizeof(double)))) {
