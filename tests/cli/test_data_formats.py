@@ -351,3 +351,33 @@ def test_a_damaged_fill_value_is_no_crash(jampa):
     name = put(jampa, content.replace(message + b"\0", message + b"\xf0"))
     done = jampa.run("margin", name)
     assert "damaged" in done.stderr if done.returncode else margin(jampa, name) == plain(jampa)
+
+
+@pytest.mark.parametrize(
+    ("sizes", "damaged"),
+    [((24, 4), (24, 3)), ((24, 4), (24, 5)), ((1, 24), (1, 2**26)), ((1, 1), (1, 2**26))],
+)
+def test_a_damaged_size_in_a_mat_file_is_refused(jampa, sizes, damaged):
+    scipy.io.savemat(jampa.folder / "data.mat", {"s": {"X": X}, "y": WORDS.astype(object)})
+    assert margin(jampa, "data.mat") == plain(jampa)
+    old, new = (struct.pack("<4i", 5, 8, *own) for own in (sizes, damaged))
+    name = put(jampa, (jampa.folder / "data.mat").read_bytes().replace(old, new, 1))
+    assert "is damaged" in jampa.refusal("margin", name)
+
+
+def test_octaves_sparse_logical_matrix_is_not_damage(jampa):
+    mask = scipy.sparse.identity(3, bool, "csc")
+    scipy.io.savemat(jampa.folder / "data.mat", {"mask": mask, "X": X, "y": Y})
+    content = bytearray((jampa.folder / "data.mat").read_bytes())
+    assert content[144] == 5  # the first variable's class: sparse
+    content[144] = 9  # bytes
+    assert margin(jampa, put(jampa, bytes(content))) == plain(jampa)
+
+
+def test_a_damaged_chunk_size_is_no_crash(jampa):
+    with h5py.File(jampa.folder / "data.h5", "w", libver="earliest") as file:
+        file.create_dataset("X", data=X, chunks=X.shape, compression="gzip")
+        file["y"] = Y
+    old, new = (struct.pack("<3i", 24, width, 8) for width in (4, 40000))
+    name = put(jampa, (jampa.folder / "data.h5").read_bytes().replace(old, new))
+    assert "is damaged" in jampa.refusal("margin", name)

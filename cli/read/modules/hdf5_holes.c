@@ -12,14 +12,16 @@ static const char UNWRITTEN[] = "is truncated, or was never written in whole; sa
 static const char UNMAPPED[] =
     "is virtual, and a file or an array that it draws on is missing or does not cover it";
 
-static bool has_every_chunk(hid_t set, hid_t space, hid_t properties) {
-    hsize_t sizes[H5S_MAX_RANK], chunk[H5S_MAX_RANK], written = 0;
-    int rank = H5Sget_simple_extent_dims(space, sizes, NULL);
-    double needed = H5Pget_chunk(properties, H5S_MAX_RANK, chunk) == rank ? 1 : NAN;
-    for (int i = 0; needed > 0 && i < rank; i++) {
-        needed *= ceil((double)sizes[i] / (double)chunk[i]);
+/* NaN if a chunk is larger than the data set can ever be. HDF5 writes no such chunk, and version
+ * 1.10 crashes on reading one. */
+static double count_chunks(hid_t space, hid_t properties) {
+    hsize_t sizes[H5S_MAX_RANK], limits[H5S_MAX_RANK], chunk[H5S_MAX_RANK];
+    int rank = H5Sget_simple_extent_dims(space, sizes, limits);
+    double count = H5Pget_chunk(properties, H5S_MAX_RANK, chunk) == rank ? 1 : NAN;
+    for (int i = 0; count > 0 && i < rank; i++) {
+        count *= chunk[i] > limits[i] ? NAN : ceil((double)sizes[i] / (double)chunk[i]);
     }
-    return H5Dget_num_chunks(set, space, &written) >= 0 && (double)written >= needed;
+    return count;
 }
 
 /* HDF5 looks beside the virtual file, and then from the working directory. */
@@ -75,10 +77,14 @@ const char *hdf5_find_holes(hid_t set, int depth) {
     if (layout == H5D_VIRTUAL) {
         fault = has_every_source(set, space, properties, depth) ? NULL : UNMAPPED;
     } else if (layout == H5D_CHUNKED) {
-        bool is_whole = has_every_chunk(set, space, properties);
-        fault = is_whole || (!depth && H5Dget_storage_size(set) && shows_holes(set, properties))
-                    ? NULL
-                    : UNWRITTEN;
+        hsize_t written = 0;
+        double needed = count_chunks(space, properties);
+        if (isnan(needed) || H5Dget_num_chunks(set, space, &written) < 0) {
+            fault = UNREADABLE;
+        } else if ((double)written < needed &&
+                   (depth || !H5Dget_storage_size(set) || !shows_holes(set, properties))) {
+            fault = UNWRITTEN;
+        }
     } else if ((double)H5Dget_storage_size(set) < (double)H5Sget_simple_extent_npoints(space)) {
         fault = UNWRITTEN;
     }
