@@ -223,12 +223,8 @@ static void walk(const jp_problem *problem, double precision, bool on_floor,
         if (isnan(step.gain) || !jp_engine_carry_on(problem->engine)) {
             return;
         }
-        if (w.holds_size && step.gain < JP_SHAPED_GAIN) {
-            w.holds_size = false;
-            jp_basis_move(&w.basis, w.move, &w.steps);
-            alive = look(&w);
-            continue;
-        }
+        bool held = w.holds_size;
+        w.holds_size = held && step.gain > JP_SHAPED_GAIN;
         /* What a full Newton step leaves is of third order in its length. */
         bool full = step.damping <= least_damping;
         solution->slack =
@@ -236,7 +232,7 @@ static void walk(const jp_problem *problem, double precision, bool on_floor,
         solution->blur = full ? step.length : 1;
         /* A faint feature is followed to its own minimum, or it would mislead the survey. */
         faint_moves += solution->slack < enough;
-        if (solution->slack < enough &&
+        if (!held && solution->slack < enough &&
             (step.length < JP_SHORT_MOVE || faint_moves > JP_MOST_FAINT_MOVES)) {
             take_last_move(&w, step, solution);
             if (w.blocked && !full && w.radius < JP_FIRST_RADIUS) {

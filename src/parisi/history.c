@@ -65,8 +65,11 @@ static jp_estimate rest_of(const jp_history *history, const jp_model *model, jp_
     double doubt = history->atoms < JP_TRUSTED_ATOMS
                        ? JP_PROMISE_DOUBT
                        : fmax(JP_PROMISE_DOUBT / history->atoms, JP_LEAST_PROMISE_DOUBT);
-    return fit.error < doubt * promise ? fit
-                                       : (jp_estimate){promise / JP_USUAL_PROMISE, doubt * promise};
+    /* Before a far cap one dip can promise far more than it gives. */
+    double uneven = model->hard_walls ? jp_uneven_promise(band) : 0;
+    jp_estimate guess = {(promise - uneven) / JP_USUAL_PROMISE,
+                         doubt * promise + fmax(JP_DIP_YIELD - doubt, 0) * uneven};
+    return fit.error < guess.error ? fit : guess;
 }
 
 /* A band keeps its history if it has gained or lost at most an atom at its edge. But if that came

@@ -161,7 +161,8 @@ static double weight_at_hand(const jp_model *model, const jp_steps *steps, int j
     /* A crowd far below its cap takes weight as if there were none. */
     bool far_cap = (model->clock_only || model->hard_walls) && j > 0 && jp_is_cap(steps, j + 1) &&
                    steps->y[j + 1] > JP_UNFELT_CAP * steps->y[j];
-    if (j + 1 < steps->layers && !far_cap) {
+    double most = INFINITY;
+    if (j + 1 < steps->layers && !(far_cap && model->clock_only)) {
         double along = (u - steps->u[j]) / span(steps, j);
         double before = jp_steps_jump(steps, j);
         double after = jp_steps_jump(steps, j + 1);
@@ -170,7 +171,10 @@ static double weight_at_hand(const jp_model *model, const jp_steps *steps, int j
         }
         /* A far larger neighbour can give alone, and make up for it by a slight shift. */
         double imbalance = sqrt(fmax(before / after, after / before));
-        return fmin(before / (1 - along), after / along) * fmax(1, imbalance / JP_EVEN_NEIGHBOURS);
+        most = fmin(before / (1 - along), after / along) * fmax(1, imbalance / JP_EVEN_NEIGHBOURS);
+        if (!far_cap) {
+            return most;
+        }
     }
     if (model->crowding > 0) {
         const double near_one = 1e-6;
@@ -189,7 +193,7 @@ static double weight_at_hand(const jp_model *model, const jp_steps *steps, int j
         bool fades = j > 0 && steps->y[j] * jp_steps_width(steps, j) < JP_FADING_AREA * unit;
         double faint =
             (steps->y[j] + unit * exp(steps->u[j] / 2)) * exp((u - steps->u[j]) / (fades ? 2 : 1));
-        return 2 * (steps->y[j] + (floats ? fmin(crowded, faint) : crowded));
+        return fmin(2 * (steps->y[j] + (floats ? fmin(crowded, faint) : crowded)), most);
     }
     /* The atom bends λ, which costs about ∫ (δλ)²/λ³ where y stays finite. */
     double width = jp_steps_width(steps, j);

@@ -81,6 +81,20 @@ TEST(four_decimals_are_left_beside_the_threshold) {
     assert_at_most(found.error, 2.5e-4);
 }
 
+/* The last layer before the cap is wide, and its dip outweighs all the others. */
+TEST(errors_hold_where_the_cap_is_far) {
+    jampa_kernel kernel;
+    assert_int_equal(jampa_kernel_of_mixture(&(jampa_mixture){2, {{0, 1}, {2, 0.0931793540492876}}},
+                                             &kernel, NULL),
+                     JAMPA_OK);
+    jampa_entropy_options options =
+        options_for(0.45020334079087254, 0.17991968156212115, JAMPA_STEPS_FULL);
+    options.constraint.kernel = &kernel;
+    jampa_entropy_result found = solve(options);
+    /* 88 steps give −5.77210852, and have 7e-8 left to gain. */
+    assert_within(found.entropy, -5.7721086, found.error / 2 + 1e-7);
+}
+
 static jampa_entropy_options any_model(jp_random *random, int kind, jampa_set *set, double *pair) {
     jampa_entropy_options options = options_for(-0.3 - 2 * jp_random_uniform(random), 0, 0);
     if (kind == 1) {
@@ -174,6 +188,7 @@ int main(void) {
         cmocka_unit_test(a_constant_term_is_quenched),
         cmocka_unit_test(the_volume_vanishes_at_the_threshold),
         cmocka_unit_test(a_limit_may_take_more_steps_than_an_order_parameter_holds),
+        cmocka_unit_test(errors_hold_where_the_cap_is_far),
         cmocka_unit_test(four_decimals_are_left_beside_the_threshold),
         cmocka_unit_test(the_order_parameter_tends_to_the_thresholds),
         cmocka_unit_test(the_limits_order_parameter_tends_to_the_thresholds),
