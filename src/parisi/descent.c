@@ -210,6 +210,7 @@ static void walk(const jp_problem *problem, double precision, bool on_floor,
     w.holds_size = problem->model.logarithmic && !on_floor && w.steps.layers > 4;
     w.radius = JP_FIRST_RADIUS;
     w.damping = w.at.value = w.at.scale = 0;
+    w.at.size = 0;
     solution->value = solution->slack = INFINITY;
     bool alive = look(&w);
     w.first_value = alive ? w.at.value : NAN;
@@ -317,7 +318,9 @@ void jp_descend_to_floor(const jp_problem *problem, jp_steps *steps) {
     w.problem = problem;
     w.steps = *steps;
     w.radius = JP_SHORT_MOVE;
-    w.damping = 0;
+    w.blocked = w.holds_size = false;
+    w.damping = w.at.value = w.at.scale = 0;
+    w.at.size = 0;
     for (int n = 0; n < JP_MOST_CORRECTIONS && look(&w); n++) {
         *steps = w.steps;
         jp_trust_step step = plan(&w, JP_VALLEY_CURVATURE * noise(&w));
