@@ -34,7 +34,7 @@ static bool look(walker *w) {
     }
     if (w->holds_size) {
         ptrdiff_t first = w->at.size - 2 + jp_steps_pinned(&w->steps);
-        w->at.hessian[first * w->at.size + first] += JP_SIZE_STIFFNESS * w->at.scale;
+        w->problem->engine->hessian[first * w->at.size + first] += JP_SIZE_STIFFNESS * w->at.scale;
     }
     jp_basis_at(&w->problem->model, &w->steps, &w->basis);
     jp_basis_gradient(&w->basis, w->at.gradient);
