@@ -5,6 +5,7 @@
 
 /* From this u on, only the threshold tells SAT from UNSAT. */
 static const double jammed_u = 20;
+static const double narrow_state = 1e-4; /* in 1 − q */
 /* Below this share of the terms, more steps near a threshold find little but noise. */
 static const double noisy_tolerance = 1e-11;
 
@@ -63,6 +64,13 @@ jampa_status jp_find_solutions(const jp_gibbs *gibbs, jp_accuracy accuracy, jp_e
     }
     if (!jp_has_result(status)) {
         return status;
+    }
+    /* In a narrow state 1 − q goes as a power of the volume, below 2, so it is never far off. */
+    jp_estimate *overlap = &found->observables.of[JP_OVERLAP];
+    double rest = exp(-steps->u[steps->layers - 1]);
+    if (rest < narrow_state) {
+        overlap->error =
+            fmin(overlap->error, 2 * rest * exp(2 * found->answer.error) + 4 * DBL_EPSILON);
     }
     solutions->unit = unit_of(steps, accuracy.steps == JAMPA_STEPS_FULL);
     return jp_check_tolerance(found->answer.error,
