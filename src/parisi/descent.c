@@ -287,6 +287,25 @@ static void walk_again(const jp_problem *problem, double precision, jp_solution 
     *solution = moved->value < solution->value + precision * solution->scale ? *moved : *solution;
 }
 
+/* A last state that has all but lost its weight costs less than rounding, yet would still pass for
+ * the self-overlap. The potential tells it from one that is being born. */
+static void drop_dying_state(const jp_problem *problem, double precision, jp_solution *solution) {
+    const jp_steps *steps = &solution->steps;
+    int last = steps->layers - 1;
+    if (!steps->capped || jp_steps_atoms(steps) < 2 || solution->blur <= JP_SHORT_MOVE ||
+        jp_steps_jump(steps, last) > JP_FAINT_JUMP * steps->y[last]) {
+        return;
+    }
+    jp_solution fewer = *solution;
+    fewer.steps.y[last - 1] = steps->y[last];
+    jp_evaluation at;
+    jp_evaluate(problem, &fewer.steps, 1, &at);
+    if (!isnan(at.value) && at.in_y[last - 1] * steps->y[last] < -precision * solution->scale) {
+        jp_steps_drop_atom(&fewer.steps, last);
+        walk_again(problem, precision, &fewer, solution);
+    }
+}
+
 void jp_descend(const jp_problem *problem, double precision, jp_solution *solution) {
     const jp_model *model = &problem->model;
     walk(problem, precision, false, solution);
@@ -294,6 +313,7 @@ void jp_descend(const jp_problem *problem, double precision, jp_solution *soluti
     if (!isfinite(solution->value)) {
         return;
     }
+    drop_dying_state(problem, precision, solution);
     bool unfelt = solution->steps.u[solution->steps.layers - 1] > JP_UNFELT_U;
     if (model->place_last && (solution->blur > JP_SHORT_MOVE || unfelt)) {
         jp_solution moved = *solution;

@@ -47,6 +47,7 @@ typedef struct {
     bool soft;
     bool deep_kinks;      /* φ is far from 0 at some kink, so rounding there blurs thin layers */
     bool clock_only;      /* its terms feel an atom's place only through the clock and its like */
+    bool gapless;         /* its order parameter is one band, or one jump */
     bool tells_stability; /* it fills in jp_layers' `stability` */
     bool hard_walls;      /* its terminal has no exact far field, which makes thin layers dear */
     /* Near its threshold the value is the logarithm of a small distance from it, and the terms grow

@@ -7,8 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FORGOTTEN = -2 };
-
 /* The variable of the series, about 1/atoms. */
 static double fineness(int atoms, bool meets_cap) {
     return 1 / (atoms + (meets_cap ? JP_SIZE_SHIFT_AT_CAP : JP_SIZE_SHIFT));
@@ -16,7 +14,7 @@ static double fineness(int atoms, bool meets_cap) {
 
 void jp_history_extend(jp_history *history, int rung, int added, double gain) {
     if (added <= 0) {
-        history->atoms = FORGOTTEN;
+        history->atoms = JP_FORGOTTEN;
         return;
     }
     if (history->points == JP_HISTORY_POINTS) {
@@ -36,7 +34,7 @@ void jp_histories_disturb(jp_histories *histories, double gain) {
     for (int b = 0; b < histories->count; b++) {
         histories->band[b].elsewhere = gain;
         if (gain > histories->band[b].rest.value) {
-            histories->band[b].atoms = FORGOTTEN;
+            histories->band[b].atoms = JP_FORGOTTEN;
         }
     }
 }
@@ -83,7 +81,7 @@ static jp_history recall(jp_histories *known, double from, double to, int atoms,
             abs(old->atoms - atoms) <= (old->elsewhere < old->rest.error / 4) &&
             old->meets_cap == meets_cap) {
             found = *old;
-            old->atoms = FORGOTTEN;
+            old->atoms = JP_FORGOTTEN;
             break;
         }
     }

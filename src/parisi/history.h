@@ -7,10 +7,12 @@
 
 enum { JP_HISTORY_POINTS = JP_RICHARDSON_POINTS + 2 }; /* all that a fit and its checks use */
 
+enum { JP_FORGOTTEN = -2 };
+
 typedef struct {
     double from, to; /* its ends in u, by which it is known again after other changes */
-    int atoms;
-    int size; /* its atoms when first seen, plus all added since */
+    int atoms;       /* or JP_FORGOTTEN, which matches no band */
+    int size;        /* its atoms when first seen, plus all added since */
     int points;
     double x[JP_HISTORY_POINTS], gain[JP_HISTORY_POINTS];
     int rung[JP_HISTORY_POINTS]; /* that each refinement led to, from the one just below it */

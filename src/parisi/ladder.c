@@ -240,6 +240,23 @@ static bool refine_band(jp_ladder *ladder, int b, int most_layers) {
     return true;
 }
 
+/* Resampling only slides atoms along their curve, so it cannot reach a deep dip at a band's end. */
+static bool fill_stubborn_dip(jp_ladder *ladder, int b) {
+    const jp_history *history = &ladder->histories.band[b];
+    const jp_solution *top = jp_ladder_top(ladder);
+    jp_solution *next = &ladder->rung[ladder->rungs].solution;
+    jp_band band = jp_ladder_survey(ladder)->band[b];
+    const double *gain = history->gain + history->points - 1;
+    if (history->points < 3 || JP_STUBBORN_DIP * (gain[0] - gain[-1]) > jp_uneven_promise(band) ||
+        !jp_fill_pocket(&ladder->problem, top, band.deepest, ladder->precision, next)) {
+        return false;
+    }
+    jp_histories_disturb(&ladder->histories, top->value - next->value);
+    ladder->histories.band[b].atoms = JP_FORGOTTEN;
+    add_rung(ladder, NULL);
+    return true;
+}
+
 /* Refines the band with the largest error, or else the largest rest, if that is above `least`. */
 static bool refine_a_band(jp_ladder *ladder, bool by_error, double least, int most_layers) {
     while (has_room(ladder, most_layers)) {
@@ -253,7 +270,8 @@ static bool refine_a_band(jp_ladder *ladder, bool by_error, double least, int mo
                 chosen = b;
             }
         }
-        if (chosen < 0 || refine_band(ladder, chosen, most_layers)) {
+        if (chosen < 0 || fill_stubborn_dip(ladder, chosen) ||
+            refine_band(ladder, chosen, most_layers)) {
             return chosen >= 0;
         }
     }
@@ -347,9 +365,7 @@ void jp_ladder_climb(jp_ladder *ladder, double tolerance, bool final) {
     }
 }
 
-bool jp_ladder_refine(jp_ladder *ladder, int most_layers) {
-    const jp_solution *top = jp_ladder_top(ladder);
-    double least = top->steps.capped ? JP_SHOWN_BAND * ladder->precision * top->scale : 0;
+bool jp_ladder_refine(jp_ladder *ladder, int most_layers, double least) {
     return has_room(ladder, most_layers) &&
            (fill_a_pocket(ladder, 0) || refine_a_band(ladder, false, least, most_layers));
 }

@@ -51,8 +51,8 @@ double jp_ladder_noise(const jp_ladder *ladder);
  * climb ends only when a close survey agrees. */
 void jp_ladder_climb(jp_ladder *ladder, double tolerance, bool final);
 
-/* Refines the band that has most left to gain, whatever the error, to at most this many layers in
- * all. False if there is no such band, or no room. */
-bool jp_ladder_refine(jp_ladder *ladder, int most_layers);
+/* Refines the band that has most left to gain, if that is above `least`, to at most this many
+ * layers in all. False if there is no such band, or no room. */
+bool jp_ladder_refine(jp_ladder *ladder, int most_layers, double least);
 
 #endif

@@ -17,3 +17,35 @@ void jp_answer_trivially(jp_answer *answer) {
     answer->value = answer->error = answer->bound = answer->scale = 0;
     answer->trivial = true;
 }
+
+void jp_answer_renumber(jp_answer *answer, int from, int to) {
+    jp_steps *steps = &answer->steps;
+    jp_survey *structure = &answer->structure;
+    size_t count = (size_t)(steps->layers - from);
+    memmove(steps->u + to, steps->u + from, count * sizeof *steps->u);
+    memmove(steps->y + to, steps->y + from, count * sizeof *steps->y);
+    memmove(structure->flat + to, structure->flat + from, count * sizeof *structure->flat);
+    memmove(answer->faint_width + to, answer->faint_width + from, count * sizeof(double));
+    steps->layers += to - from;
+    for (int b = 0; b < structure->bands; b++) {
+        structure->band[b].first += structure->band[b].first >= from ? to - from : 0;
+    }
+}
+
+void jp_answer_drop_atom(jp_answer *answer, int j) {
+    jp_survey *structure = &answer->structure;
+    int kept = 0;
+    for (int b = 0; b < structure->bands; b++) {
+        jp_band band = structure->band[b];
+        band.count -= band.first <= j && j < band.first + band.count;
+        band.first += band.first == j;
+        structure->band[kept] = band;
+        kept += band.count > 1;
+    }
+    structure->bands = kept;
+    if (j == 0) {
+        answer->steps.y[0] = 0;
+    } else {
+        jp_answer_renumber(answer, j + 1, j);
+    }
+}

@@ -42,6 +42,12 @@ typedef struct {
 void jp_answer_with(jp_answer *answer, const jp_solution *solution, jp_estimate estimate);
 void jp_answer_trivially(jp_answer *answer);
 
+/* Gives the layers from `from` on new numbers, from `to` on, with all that is known of them. */
+void jp_answer_renumber(jp_answer *answer, int from, int to);
+
+/* The atom after it takes its jump. */
+void jp_answer_drop_atom(jp_answer *answer, int j);
+
 /* A rate's curvature in log s stays near 1 however large the rate, so rounding moves s this much.
  */
 static inline double jp_rounding_of_s(const jp_answer *answer) {

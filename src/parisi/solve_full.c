@@ -21,7 +21,9 @@ static bool has_coarser_band(const jp_ladder *ladder, const jp_rung *rung) {
 
 /* The finest rung that fits in an order parameter, and that rounding does not blur. */
 static const jp_rung *detail(jp_ladder *ladder, jp_solution *solution) {
-    while (jp_ladder_refine(ladder, JAMPA_MAX_STEPS + 1)) {
+    const jp_solution *top = jp_ladder_top(ladder);
+    double least = top->steps.capped ? JP_SHOWN_BAND * ladder->precision * top->scale : 0;
+    while (jp_ladder_refine(ladder, JAMPA_MAX_STEPS + 1, least)) {
     }
     const jp_rung *rung = &ladder->rung[ladder->rungs - 1];
     while (rung->solution.steps.layers > JAMPA_MAX_STEPS + 1) {
@@ -34,23 +36,49 @@ static const jp_rung *detail(jp_ladder *ladder, jp_solution *solution) {
     return rung;
 }
 
+static int count_plateaus(const jp_answer *answer) {
+    int count = 0;
+    for (int j = !jp_steps_pinned(&answer->steps); j + 1 < answer->steps.layers; j++) {
+        count += answer->structure.flat[j];
+    }
+    return count;
+}
+
+/* The steps bias a density in proportion to their replicon, so a finer rung settles a doubtful
+ * sign.
+ */
+static void find_faint_features(jp_ladder *ladder, jp_answer *answer) {
+    int surveyed = count_plateaus(answer);
+    jp_sparsest coarse = jp_find_faint_features(&ladder->problem, answer);
+    if (!coarse.doubtful || !jp_ladder_refine(ladder, JP_MOST_ATOMS, 0)) {
+        return;
+    }
+    jp_answer finer = {.steps = jp_ladder_top(ladder)->steps,
+                       .structure = *jp_ladder_survey(ladder)};
+    bool opened = count_plateaus(&finer) > surveyed;
+    jp_sparsest fine = jp_find_faint_features(&ladder->problem, &finer);
+    double lever = fine.replicon / (coarse.replicon - fine.replicon);
+    double limit =
+        fine.density + (fine.doubtful && lever > 0 ? lever * (fine.density - coarse.density) : 0);
+    answer->structure.flat[coarse.layer] = opened || limit < 0;
+}
+
 static void finish(const jp_question *question, jp_ladder *ladder, jp_answer *answer) {
     jp_ladder_climb(ladder, question->tolerance, true);
     if (question->inspect) {
         question->inspect(ladder, question->inspected);
     }
     jp_estimate limit = ladder->limit;
-    bool sure;
-    do {
-        const jp_rung *shown = &ladder->rung[ladder->rungs - 1];
-        jp_solution solution = shown->solution;
-        if (question->detailed) {
-            shown = detail(ladder, &solution);
-        }
-        jp_answer_with(answer, &solution, limit);
-        answer->structure = shown->survey;
-        sure = jp_is_rate(&ladder->problem) || jp_find_faint_features(&ladder->problem, answer);
-    } while (!sure && !question->detailed && jp_ladder_refine(ladder, JP_DECIDING_LAYERS));
+    const jp_rung *shown = &ladder->rung[ladder->rungs - 1];
+    jp_solution solution = shown->solution;
+    if (question->detailed) {
+        shown = detail(ladder, &solution);
+    }
+    jp_answer_with(answer, &solution, limit);
+    answer->structure = shown->survey;
+    if (!jp_is_rate(&ladder->problem)) {
+        find_faint_features(ladder, answer);
+    }
 }
 
 /* The rate at one rung of the threshold's ladder, as far past that rung's threshold as given. */
@@ -140,7 +168,7 @@ static bool settle_by_threshold(jp_ladder *ladder, double load, double tolerance
                 return false;
             }
             if (limit->error > tolerance * limit->value ||
-                !jp_ladder_refine(ladder, JP_MOST_ATOMS)) {
+                !jp_ladder_refine(ladder, JP_MOST_ATOMS, 0)) {
                 return true;
             }
         } while (past);

@@ -73,10 +73,15 @@ static bool measure(const jp_problem *problem, const jp_steps *steps, jp_stabili
     return !isnan(evaluation.value);
 }
 
-/* The density's mean over a layer is the breakpoint's rise over the width. */
+/* Whether the density may fall far below its ends. Its mean is the breakpoint's rise over the
+ * width, which with those gives a parabola. */
 static bool sags(const jp_stability ends[2], double width) {
+    double first = ends[0].density, second = ends[1].density;
     double mean = (ends[1].breakpoint - ends[0].breakpoint) / width;
-    return mean < ends[0].density && mean < ends[1].density;
+    double bend = 3 * (first + second) - 6 * mean;
+    double slope = second - first - bend;
+    return bend > fabs(second - first) &&
+           first - slope * slope / (4 * bend) < fmin(first, second) / 2;
 }
 
 /* The least density inside layer j. */
@@ -99,41 +104,74 @@ static double lowest_density(const jp_problem *problem, const jp_steps *steps, i
     return lowest;
 }
 
+static jp_sparsest find_gaps(const jp_problem *problem, const jp_steps *steps,
+                             const jp_stability *at, bool *flat) {
+    jp_sparsest sparsest = {.density = NAN};
+    double least = INFINITY;
+    for (int j = !jp_steps_pinned(steps); j + 1 < steps->layers; j++) {
+        bool rises = at[j].density > 0 && at[j + 1].density > 0;
+        bool sagging = rises && sags(at + j, jp_steps_width(steps, j));
+        /* Between two close atoms that would both split, a survey's V is only noise. */
+        bool unstable = at[j].replicon < 0 && at[j + 1].replicon < 0;
+        bool close = steps->u[j + 1] - steps->u[j] < JP_CLOSE_ATOMS;
+        if (flat[j] && !(unstable && close && rises && !sagging)) {
+            continue;
+        }
+        double lowest = fmin(at[j].density, at[j + 1].density);
+        lowest = sagging ? fmin(lowest, lowest_density(problem, steps, j)) : lowest;
+        flat[j] = lowest < 0;
+        double bias = JP_DENSITY_BIAS * fabs(at[j].replicon) * steps->y[j] * exp(steps->u[j]);
+        if (fabs(lowest) / bias < least) {
+            least = fabs(lowest) / bias;
+            sparsest = (jp_sparsest){j, lowest, at[j].replicon, least < 1};
+        }
+    }
+    return sparsest;
+}
+
+static bool lies_in_band(const jp_survey *survey, int j) {
+    for (int b = 0; b < survey->bands; b++) {
+        if (survey->band[b].first <= j && j + 1 < survey->band[b].first + survey->band[b].count) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool is_alone(const jp_answer *answer, int j) {
     const bool *flat = answer->structure.flat;
     bool is_first = j == !jp_steps_pinned(&answer->steps);
     return (is_first || flat[j - 1]) && (flat[j] || jp_is_cap(&answer->steps, j));
 }
 
-bool jp_find_faint_features(const jp_problem *problem, jp_answer *answer) {
+jp_sparsest jp_find_faint_features(const jp_problem *problem, jp_answer *answer) {
     const jp_steps *steps = &answer->steps;
     int first = !jp_steps_pinned(steps), last = steps->layers - 1;
     jp_stability at[JP_MOST_LAYERS];
+    for (int j = first; problem->model.gapless && j < last; j++) {
+        answer->structure.flat[j] = false;
+    }
     if (!problem->model.tells_stability || first >= last || !measure(problem, steps, at)) {
-        return true;
+        return (jp_sparsest){.density = NAN};
+    }
+    /* Two atoms that are both firmly stable are no band, but one jump that a descent left in two.
+     */
+    for (int j = 1; j < last; j++) {
+        if (!answer->structure.flat[j] &&
+            fmin(at[j].replicon, at[j + 1].replicon) > JP_RESOLVED_REPLICON) {
+            jp_answer_drop_atom(answer, j);
+            return jp_find_faint_features(problem, answer);
+        }
     }
     /* The last steps of a crowd are too coarse to say what the curve does. */
     for (int j = first; j <= last; j++) {
         bool resolved = at[j].replicon > -JP_RESOLVED_REPLICON || is_alone(answer, j);
         at[j].density = resolved ? at[j].density : NAN;
     }
-    bool *flat = answer->structure.flat;
-    bool sure = true;
-    for (int j = first; j < last; j++) {
-        if (flat[j]) {
-            continue;
-        }
-        double lowest = fmin(at[j].density, at[j + 1].density);
-        if (lowest > 0 && sags(at + j, jp_steps_width(steps, j))) {
-            lowest = fmin(lowest, lowest_density(problem, steps, j));
-        }
-        flat[j] = lowest < 0;
-        double bias = JP_DENSITY_BIAS * fabs(at[j].replicon) * steps->y[j] * exp(steps->u[j]);
-        sure = sure && !(fabs(lowest) < bias);
-    }
-    /* A band of width w lowers the replicon by restoring · density · w²/24, once made one atom. The
-     * last atom is the caller's. */
-    for (int j = first; j < last; j++) {
+    jp_sparsest sparsest = find_gaps(problem, steps, at, answer->structure.flat);
+    /* A band of width w lowers the replicon by restoring · density · w²/24, once made one atom. A
+     * last atom that the survey found alone is the caller's. */
+    for (int j = first; j < last + lies_in_band(&answer->structure, last - 1); j++) {
         if (is_alone(answer, j) && at[j].replicon < -JP_CLEAR_REPLICON && at[j].density > 0) {
             answer->faint_width[j] = sqrt(-24 * at[j].replicon / (at[j].restoring * at[j].density));
         }
@@ -143,7 +181,7 @@ bool jp_find_faint_features(const jp_problem *problem, jp_answer *answer) {
     if (first == 1 && !problem->model.has_field && is_alone(answer, 1) && at[1].density > 0) {
         answer->faint_width[1] = fmax(answer->faint_width[1], jp_steps_q(steps, 1));
     }
-    return sure;
+    return sparsest;
 }
 
 /* The value's curvature in a plateau's y goes as the cube of its share of the variance. */
@@ -156,15 +194,6 @@ static double plateau_error(const jp_model *model, const jp_answer *answer, int 
                                 model->clock(model->data, 1));
     }
     return jp_plateau_error(answer) / (share * sqrt(share) * fmin(steps->y[j], 1));
-}
-
-static bool lies_in_band(const jp_survey *survey, int j) {
-    for (int b = 0; b < survey->bands; b++) {
-        if (survey->band[b].first <= j && j + 1 < survey->band[b].first + survey->band[b].count) {
-            return true;
-        }
-    }
-    return false;
 }
 
 void jp_height_errors(const jp_problem *problem, const jp_answer *answer, double *errors) {

@@ -37,9 +37,16 @@ static inline double jp_response_curvature(const jp_field_means *means, double y
     return means->d4d4 - 12 * y * means->d2d3d3 + 6 * y * y * means->d2d2d2d2;
 }
 
+/* The layer of a band whose least density is nearest to 0, for what the steps may bias it by. */
+typedef struct {
+    int layer;
+    double density, replicon;
+    bool doubtful; /* finer steps might change its sign */
+} jp_sparsest;
+
 /* For a limit in steps, of a model that `tells_stability`. Marks the gaps and the faint bands that
- * its survey could not see. False if finer steps might decide otherwise. */
-bool jp_find_faint_features(const jp_problem *problem, jp_answer *answer);
+ * its survey could not see. */
+jp_sparsest jp_find_faint_features(const jp_problem *problem, jp_answer *answer);
 
 /* The relative error of each y of capped steps, as the mean of the true curve over its layer. */
 void jp_height_errors(const jp_problem *problem, const jp_answer *answer, double *errors);

@@ -275,6 +275,8 @@ enum { JP_COARSE_ATOMS = 12 };
 #define JP_SHOWN_BAND 3e3
 /* In a settled band the deepest dip is up to 2.3 times the mean. */
 #define JP_EVEN_DIP 2.5
+/* One whose excess is this many times what the last refinement gained needs an atom of its own. */
+#define JP_STUBBORN_DIP 100
 /* Where one was deeper, the fit missed up to 0.05 of the excess. */
 #define JP_DIP_YIELD 0.125
 
@@ -311,10 +313,10 @@ enum { JP_COARSE_ATOMS = 12 };
 #define JP_HIGH_PLATEAU 0.5
 #define JP_WIDE_PLATEAU 0.9
 #define JP_PLATEAU_DOUBT 10
-/* Steps bias a density by up to this many times their replicon, in units of y/(1 − q). Where that
- * leaves its sign in doubt they are refined, up to this many layers. */
+/* Steps bias a density by up to this many times their replicon, in units of y/(1 − q). */
 #define JP_DENSITY_BIAS 7
-enum { JP_DECIDING_LAYERS = 24 };
+/* In u. Between atoms this close, V is below the noise of most quadrature. */
+#define JP_CLOSE_ATOMS 0.05
 /* A layer whose density sags is looked into at this many places. */
 enum { JP_SAG_CUTS = 7 };
 /* With a replicon nearer to 0 than this, the steps of a band resolve its curve. */

@@ -287,6 +287,11 @@ TEST(ising_phases_and_errors_hold_at_a_tighter_tolerance) {
         {"14:0.5", 0, 0.34495, "1rsb"},               /* the value hardly feels the self-overlap */
         {"2:0.89514,4:1", 0, 0.19661, "mixed"},       /* a faint band appears last */
         {"2:0.959657,4:0.468308", 0.831789, 1.078098, "full"}, /* a band that barely rises */
+        {"3:0.67735", 1.200677, 0.15923, "mixed"},       /* a gap a hundredth of a step wide */
+        {"2:0.390141,8:0.089293", 0, 0.013841, "mixed"}, /* a deep dip before a band */
+        {"2:1,6:0.26246", 0, 0.85212, "mixed"},          /* a gap just inside the last step */
+        {"3:0.030385,7:0.020962,123:0.000313", 0.38445, 0.11426, "mixed"}, /* and a wider one */
+        {"3:0.5", 0.9428266, 0.6631494, "mixed"}, /* the last jump alone would spread */
         {"760:0.45,630:0.05", 0, 0.017, "1rsb"}};
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         jampa_mixture mixture = mixture_of(cases[i].mixture);
@@ -299,6 +304,15 @@ TEST(ising_phases_and_errors_hold_at_a_tighter_tolerance) {
         assert_string_equal(tight.phase, cases[i].phase);
         assert_agree(usual, tight);
     }
+}
+
+/* Few steps want a light state near q = 1, which finer ones do not. */
+TEST(a_state_that_dies_on_the_way_to_the_limit_leaves_no_trace) {
+    jampa_free_energy_result found = warm(JAMPA_SPINS_ISING, "2:0.0013698812,140:1.80932623e-05",
+                                          9.989552e-05, 0.013715988, JAMPA_STEPS_FULL);
+    assert_string_equal(found.phase, "full");
+    assert_at_most(found.overlap_error, 1e-4);
+    assert_within(found.overlap, 0.89279494, found.overlap_error);
 }
 
 /* At x = 1 its states are frozen solid, which is where the descent starts from. */
@@ -410,6 +424,7 @@ int main(void) {
         cmocka_unit_test(a_spherical_band_is_right_to_rounding),
         cmocka_unit_test(the_order_parameter_is_sharp_beside_a_transition),
         cmocka_unit_test(one_step_does_not_stay_at_an_overlap_of_one),
+        cmocka_unit_test(a_state_that_dies_on_the_way_to_the_limit_leaves_no_trace),
         cmocka_unit_test(bad_temperatures_are_refused)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

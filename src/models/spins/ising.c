@@ -64,6 +64,7 @@ jp_model jp_ising_model(const jp_glass *glass) {
     return (jp_model){.terms = terms,
                       .clock = variance_by,
                       .clock_only = interacts,
+                      .gapless = !jp_may_have_gaps(glass),
                       .tells_stability = jp_may_have_gaps(glass),
                       .data = glass,
                       .crowding = interacts ? 0.5 : 0,

@@ -18,6 +18,7 @@ static const double tightest_tolerance = 1e-12;
 static const double roughest_tolerance = 1e-3;
 /* A new atom that gains less than this share of the tolerance is taken to first order. */
 static const double faint_share = 0.02;
+static const int coarse_layers = 20;
 static const double clear_distance = 0.3;
 
 typedef struct {
@@ -66,8 +67,10 @@ static bool ends_in_band(const jp_survey *survey, const jp_steps *steps) {
 /* A survey cannot tell a gap at a band's end from a step, until the steps are narrower than it. */
 static bool hides_last_gap(const jp_equilibrium *found) {
     const jp_stability *last = &found->observables.state.last;
-    return ends_in_band(&found->answer.structure, &found->answer.steps) &&
-           fabs(last->replicon) < JP_RESOLVED_REPLICON && !(last->density > 0);
+    const jp_answer *answer = &found->answer;
+    return ends_in_band(&answer->structure, &answer->steps) &&
+           (answer->structure.flat[answer->steps.layers - 2] ||
+            (fabs(last->replicon) < JP_RESOLVED_REPLICON && !(last->density > 0)));
 }
 
 typedef enum { HOLDS, NEW_STATE, SPLITS } verdict;
@@ -205,6 +208,7 @@ static jampa_status descend_from(quest *own, const jp_new_atom *atom, double tol
     }
     /* Until a gap at a band's end opens, the self-overlap follows no series. */
     while (status == JAMPA_OK && full && hides_last_gap(found) &&
+           found->answer.steps.layers < coarse_layers &&
            (question.tolerance /= 30) > tightest_tolerance) {
         status = jp_solve_on(own->problem.engine, &question, &found->answer);
     }

@@ -142,6 +142,7 @@ jp_gibbs jp_glass_gibbs(const jp_glass *glass, jampa_spins spins, double beta) {
                                  .has_field = jp_has_field(glass),
                                  .rugged = glass->mixture.count > 1,
                                  .clock_only = ising,
+                                 .gapless = !jp_may_have_gaps(glass),
                                  .tells_stability = ising && jp_may_have_gaps(glass)},
                       .load = beta,
                       .stiffness = jp_xi(glass, 2, 1),
