@@ -136,10 +136,13 @@ static bool fill_a_pocket(jp_ladder *ladder, double least_promise) {
             add_rung(ladder, NULL);
             return true;
         }
+        /* A new state under a cap gains about the square of its promise, and is the caller's. */
+        bool is_well = jp_is_cap(&top->solution.steps, pocket->layer);
+        double gain = pocket->promise * (is_well ? pocket->promise / top->solution.scale : 1);
         if (next->value < top->solution.value + jp_ladder_noise(ladder) &&
-            pocket->promise < JP_SHALLOW_DIP * jp_ladder_noise(ladder)) {
-            ladder->limit.error -= JP_POCKET_DOUBT * pocket->promise;
-            top->survey.too_shallow += pocket->promise;
+            gain < JP_SHALLOW_DIP * jp_ladder_noise(ladder)) {
+            ladder->limit.error -= JP_POCKET_DOUBT * pocket->promise - (is_well ? gain : 0);
+            top->survey.too_shallow += gain;
             pocket->promise = 0;
         }
     }

@@ -70,6 +70,19 @@ static bool find_dips(int j, const jp_probes *list, double ignore, dips *found) 
     return rises;
 }
 
+/* A well lies beyond a barrier. At a high power its floor runs on to q = 1. */
+static jp_pocket lowest_well(int j, const jp_probes *list) {
+    jp_pocket well = {0};
+    for (int i = 1; i < list->count; i++) {
+        const double *promise = list->promise + i;
+        bool beyond_barrier = well.u > 0 || (promise[-1] < 0 && promise[0] > promise[-1]);
+        if (beyond_barrier && (well.u == 0 || promise[0] > well.promise)) {
+            well = (jp_pocket){j, list->u[i], list->weight[i], promise[0]};
+        }
+    }
+    return well;
+}
+
 static void classify(const jp_problem *problem, const jp_steps *steps, int j, const jp_probes *list,
                      double ignore, jp_survey *survey, dips *found) {
     if (j == 0 && list->count > 0 && list->u[0] == 0) {
@@ -79,6 +92,9 @@ static void classify(const jp_problem *problem, const jp_steps *steps, int j, co
     bool rises = find_dips(j, list, ignore, found);
     for (int i = 0; i < list->count; i++) {
         survey->flat[j] = survey->flat[j] || (rises && list->promise[i] < -ignore);
+    }
+    if (jp_is_cap(steps, j)) {
+        survey->well = lowest_well(j, list);
     }
     if (j + 1 == steps->layers) {
         jp_band *band = band_ending_at(survey, j);
@@ -144,7 +160,7 @@ void jp_survey_steps(const jp_problem *problem, const jp_solution *solution, dou
     dips found;
     found.count = survey->bands = survey->pockets = 0;
     memset(survey->flat, 0, sizeof survey->flat);
-    survey->ignored = survey->too_shallow = survey->at_zero.promise = 0;
+    survey->ignored = survey->too_shallow = survey->at_zero.promise = survey->well.u = 0;
     for (int first = 0, count; first < steps->layers; first += count) {
         count = jp_probe_layers(problem, steps, first, closely, probes);
         if (count == 0) {

@@ -40,7 +40,9 @@ typedef struct {
     int bands, pockets;
     jp_band band[JP_MOST_BANDS];
     jp_pocket pocket[JP_MOST_POCKETS]; /* the most promising first */
-    jp_pocket at_zero;  /* for a new pinned atom, dip or not; its promise is 0 if there is one */
+    jp_pocket at_zero; /* for a new pinned atom, dip or not; its promise is 0 if there is one */
+    jp_pocket
+        well; /* under a cap, the lowest minimum of V, dip or not; its u is 0 if there is none */
     double ignored;     /* the promise of all that was left out; infinite if the survey failed */
     double too_shallow; /* that of the pockets in which an atom gained nothing that shows */
     bool flat[JP_MOST_LAYERS]; /* V rises above 0 in this layer, so the true y is constant there */

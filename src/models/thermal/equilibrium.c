@@ -18,7 +18,6 @@ static const double tightest_tolerance = 1e-12;
 static const double roughest_tolerance = 1e-3;
 /* A new atom that gains less than this share of the tolerance is taken to first order. */
 static const double faint_share = 0.02;
-static const int coarse_layers = 20;
 static const double clear_distance = 0.3;
 
 typedef struct {
@@ -28,6 +27,7 @@ typedef struct {
     double replicon_noise;
     bool extrapolated; /* the observables are those of a ladder's limit */
     bool banded;       /* they are those of a band's end, though finer steps may show a gap there */
+    jp_pocket well;    /* the state that is nearest to appearing; its u is 0 if there is none */
 } quest;
 
 static void take_one_state(quest *own, const jp_one_state *one) {
@@ -75,12 +75,15 @@ static bool hides_last_gap(const jp_equilibrium *found) {
 
 typedef enum { HOLDS, NEW_STATE, SPLITS } verdict;
 
-static verdict try_to_break(const quest *own, jp_new_atom *atom) {
+static verdict try_to_break(quest *own, jp_new_atom *atom) {
     const jp_answer *answer = &own->found->answer;
     const jp_gibbs_state *state = &own->found->observables.state;
     bool splits = state->last.replicon < -own->replicon_noise;
     bool banded = own->banded || ends_in_band(&answer->structure, &answer->steps);
-    if (banded && !(own->problem.model.rugged && own->problem.model.hard_walls)) {
+    /* Behind hard walls a survey does not look for wells. */
+    bool may_have_well =
+        own->problem.model.hard_walls || (own->well.u > 0 && own->well.promise > 0);
+    if (banded && !(own->problem.model.rugged && may_have_well)) {
         return HOLDS;
     }
     if (splits) {
@@ -94,7 +97,12 @@ static verdict try_to_break(const quest *own, jp_new_atom *atom) {
         double reach = splits && state->last.breakpoint < 1
                            ? 10 * (atom->steps.u[last + 1] - answer->steps.u[last])
                            : 0;
-        if (well.depth > 0 && well.u > answer->steps.u[last] + reach) {
+        bool apart = isfinite(well.depth) && well.u > answer->steps.u[last] + reach;
+        if (apart) {
+            own->well = (jp_pocket){.u = well.u,
+                                    .promise = well.depth * jp_steps_jump(&answer->steps, last)};
+        }
+        if (apart && well.depth > 0) {
             jp_fill_well(&own->problem, &answer->steps, well, atom);
             return NEW_STATE;
         }
@@ -104,10 +112,25 @@ static verdict try_to_break(const quest *own, jp_new_atom *atom) {
 
 /* Newton's method needs no gain that shows, only the gradient. */
 static void take_light_state(quest *own, const jp_new_atom *atom) {
+    const double steepness = 50;
     jp_answer *answer = &own->found->answer;
     answer->structure.flat[answer->steps.layers - 1] = true;
+    jp_observables *observables = &own->found->observables;
+    jp_observables parent = jp_observe(&own->problem, &answer->steps);
     answer->steps = atom->steps;
-    own->found->observables = jp_observe_minimum(&own->problem, &answer->steps);
+    own->well.u = 0;
+    if (own->extrapolated) {
+        /* The limit of the bands stands, and the state changes it to first order. */
+        jp_observables child = jp_observe(&own->problem, &answer->steps);
+        jp_doubt_by(&parent, 3, &child);
+        observables->of[JP_ENTROPY].error += parent.of[JP_ENTROPY].error;
+        observables->of[JP_MAGNETISATION].error += parent.of[JP_MAGNETISATION].error;
+        observables->of[JP_OVERLAP].value = child.of[JP_OVERLAP].value;
+        observables->of[JP_OVERLAP].error += steepness * atom->distance;
+        observables->state = child.state;
+    } else {
+        *observables = jp_observe_minimum(&own->problem, &answer->steps);
+    }
     int last = answer->steps.layers - 1;
     double growth = jp_steps_jump(&answer->steps, last) / jp_steps_jump(&atom->steps, last);
     answer->value -= growth * atom->gain;
@@ -140,6 +163,7 @@ static void inspect(const jp_ladder *ladder, void *data) {
     quest *own = data;
     own->extrapolated = jp_ladder_survey(ladder)->bands > 0;
     own->banded = ends_in_band(jp_ladder_survey(ladder), &jp_ladder_top(ladder)->steps);
+    own->well = jp_ladder_survey(ladder)->well;
     if (own->extrapolated) {
         own->found->observables = jp_observe_limit(ladder);
     }
@@ -154,7 +178,7 @@ static void doubt_faint_features(jp_equilibrium *found, bool has_field) {
     const double unsettled_u = 1e-4;
     jp_estimate *of = found->observables.of;
     /* An atom in a dip would take a weight of up to this many times its depth. */
-    const double softest = 3e3;
+    const double softest = 5e4;
     const jp_answer *answer = &found->answer;
     double left_out = answer->structure.ignored + answer->structure.too_shallow;
     for (int n = 0; n < JP_OBSERVABLES; n++) {
@@ -206,12 +230,6 @@ static jampa_status descend_from(quest *own, const jp_new_atom *atom, double tol
     while (status == JAMPA_FAILED && full && (question.tolerance *= 30) < roughest_tolerance) {
         status = jp_solve_on(own->problem.engine, &question, &found->answer);
     }
-    /* Until a gap at a band's end opens, the self-overlap follows no series. */
-    while (status == JAMPA_OK && full && hides_last_gap(found) &&
-           found->answer.steps.layers < coarse_layers &&
-           (question.tolerance /= 30) > tightest_tolerance) {
-        status = jp_solve_on(own->problem.engine, &question, &found->answer);
-    }
     if (jp_has_result(status) && !own->extrapolated) {
         found->observables = jp_observe_minimum(&own->problem, &found->answer.steps);
     }
@@ -239,7 +257,7 @@ static jampa_status break_symmetry(quest *own) {
         }
         own->found->parent = answer->steps;
         /* A new state's gain is with the other atoms held, and may grow far once they move. */
-        double slight = kind == NEW_STATE || own->accuracy.detailed
+        double slight = (kind == NEW_STATE && !own->extrapolated) || own->accuracy.detailed
                             ? tightest_tolerance
                             : fmax(tolerance, tightest_tolerance);
         if (atom.gain < faint_share * slight * answer->scale) {
@@ -268,6 +286,7 @@ static void settle_band_end(jp_equilibrium *found) {
         of[JP_ENTROPY].error += fmin(fabs(of[JP_ENTROPY].value), 100 * exp(-steps->u[last]));
         of[JP_OVERLAP].error += exp(-steps->u[last]) * fmin(1, -state->last.replicon);
     }
+    /* Until such a gap opens, the self-overlap follows no series. */
     if (hides_last_gap(found)) {
         structure->flat[last - 1] = true;
         jp_estimate *overlap = &found->observables.of[JP_OVERLAP];
@@ -276,11 +295,34 @@ static void settle_band_end(jp_equilibrium *found) {
     }
 }
 
+/* The self-overlap leaps where a state appears beyond a band, and the band's steps misplace that.
+ */
+static void doubt_nearby_state(const quest *own) {
+    const double depth_per_gain = 500, least_depth = 3e-7, share_per_depth = 30;
+    const jp_answer *answer = &own->found->answer;
+    const jp_steps *steps = &answer->steps;
+    jp_estimate *of = own->found->observables.of;
+    int last = steps->layers - 1;
+    double depth = fmin(least_depth, 30 * own->accuracy.tolerance) +
+                   depth_per_gain * (fabs(answer->bound - answer->value) + answer->error);
+    bool may_appear = own->well.u > 0 && own->well.promise > -depth;
+    bool may_go = answer->structure.flat[last - 1] &&
+                  jp_steps_jump(steps, last) < share_per_depth * depth * steps->y[last];
+    if (may_appear || may_go) {
+        of[JP_OVERLAP].error += may_go ? jp_steps_width(steps, last - 1) : exp(-steps->u[last]);
+        of[JP_ENTROPY].error += depth * jp_gibbs_of(&own->problem)->load;
+        of[JP_MAGNETISATION].error += of[JP_MAGNETISATION].value > 0 ? depth : 0;
+    }
+}
+
 static void describe(const quest *own) {
     const jp_model *model = &own->problem.model;
     jp_equilibrium *found = own->found;
     if (own->accuracy.steps == JAMPA_STEPS_FULL) {
         settle_band_end(found);
+    }
+    if (own->extrapolated) {
+        doubt_nearby_state(own);
     }
     found->first_q_error =
         jp_place_first_atom(model, found->observables.of[JP_MAGNETISATION], &found->answer);
