@@ -48,6 +48,11 @@ typedef struct {
     bool flat[JP_MOST_LAYERS]; /* V rises above 0 in this layer, so the true y is constant there */
 } jp_survey;
 
+static inline bool jp_ends_in_band(const jp_survey *survey, const jp_steps *steps) {
+    const jp_band *band = survey->bands ? &survey->band[survey->bands - 1] : NULL;
+    return band && band->first + band->count == steps->layers;
+}
+
 /* Pockets that promise less than `ignore` are left out. */
 void jp_survey_steps(const jp_problem *problem, const jp_solution *solution, double ignore,
                      bool closely, jp_survey *survey);

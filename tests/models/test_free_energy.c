@@ -311,8 +311,25 @@ TEST(a_state_that_dies_on_the_way_to_the_limit_leaves_no_trace) {
     jampa_free_energy_result found = warm(JAMPA_SPINS_ISING, "2:0.0013698812,140:1.80932623e-05",
                                           9.989552e-05, 0.013715988, JAMPA_STEPS_FULL);
     assert_string_equal(found.phase, "full");
-    assert_at_most(found.overlap_error, 1e-4);
-    assert_within(found.overlap, 0.89279494, found.overlap_error);
+    assert_within(found.overlap, 0.89279494, 1e-6);
+}
+
+/* Each lies within 1e-5 of where a state appears beyond the band. */
+TEST(the_overlaps_error_covers_a_state_that_is_about_to_appear) {
+    static const struct {
+        const char *mixture;
+        double field, temperature;
+    } cases[] = {{"2:1,36:0.297011790097525", 0.0012016090854484874, 0.8371295967293593},
+                 {"2:1,150:1.034175647101307", 0.01578278932987809, 1.196807490757534},
+                 {"2:1,18:0.09734762999028919", 0, 0.6332596818127811}};
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        jampa_mixture mixture = mixture_of(cases[i].mixture);
+        jampa_free_energy_options options =
+            options_for(JAMPA_SPINS_ISING, &mixture, cases[i].field, cases[i].temperature);
+        jampa_free_energy_result usual = solve(options);
+        options.tolerance = 1e-10;
+        assert_agree(usual, solve(options));
+    }
 }
 
 /* At x = 1 its states are frozen solid, which is where the descent starts from. */
@@ -425,6 +442,7 @@ int main(void) {
         cmocka_unit_test(the_order_parameter_is_sharp_beside_a_transition),
         cmocka_unit_test(one_step_does_not_stay_at_an_overlap_of_one),
         cmocka_unit_test(a_state_that_dies_on_the_way_to_the_limit_leaves_no_trace),
+        cmocka_unit_test(the_overlaps_error_covers_a_state_that_is_about_to_appear),
         cmocka_unit_test(bad_temperatures_are_refused)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -34,7 +34,7 @@ static double boundary_unit(const jp_steps *steps) {
 }
 
 /* Variable i is the relative change of the i-th height from the end. */
-static void record(minimiser *own, const jp_steps *steps) {
+static void express(minimiser *own, const jp_steps *steps) {
     jp_tape tape;
     jp_tape_start(&tape, &own->engine.arena, 2);
     int count = steps->layers;
@@ -52,10 +52,10 @@ static void record(minimiser *own, const jp_steps *steps) {
         layers.q[1] = layers.width[0] = jp_affine(variable[count - 1], unit, layers.q[1]->value);
         layers.width[1] = jp_affine(variable[count - 1], -unit, layers.width[1]->value);
     }
-    jp_expr level = own->model.terms(own->model.data, &layers).functional;
-    own->value = tape.failed ? NAN : level->value;
+    jp_expr functional = own->model.terms(own->model.data, &layers).functional;
+    own->value = tape.failed ? NAN : functional->value;
     if (!tape.failed) {
-        jp_tape_sweep(level, count, own->engine.hessian);
+        jp_tape_sweep(functional, count, own->engine.hessian);
     }
     for (ptrdiff_t i = 0; i < count && !tape.failed; i++) {
         own->gradient[i] = variable[i]->adjoint;
@@ -67,7 +67,7 @@ static void record(minimiser *own, const jp_steps *steps) {
 static void evaluate(minimiser *own, const jp_steps *steps) {
     do {
         jp_engine_clear(&own->engine);
-        record(own, steps);
+        express(own, steps);
     } while (jp_engine_grow(&own->engine));
 }
 

@@ -244,8 +244,8 @@ static void solve_bracket(bracket *own, jp_expr last) {
 }
 
 /* Half the bracket, from the cap's part of it and of its slope in ν. The minimum over ν is one
- * Newton step from the last ν tried. Recording that step gives the tape the right Hessian. */
-static jp_expr record_bracket(const bracket *own, jp_expr sum, jp_expr slope) {
+ * Newton step from the last ν tried. On the tape that step gives the right Hessian. */
+static jp_expr express_bracket(const bracket *own, jp_expr sum, jp_expr slope) {
     const jp_coloured_shell *shell = own->shell;
     sum = jp_affine(sum, 1, own->nu * (shell->excess + shell->shift));
     slope = jp_affine(slope, 1, shell->excess);
@@ -266,7 +266,7 @@ static jp_expr entropy_of(const jp_coloured_shell *shell, const jp_layers *layer
     jp_tape *tape = layers->spare->tape;
     bracket own = {.shell = shell, .layers = layers, .count = layers->count};
     solve_bracket(&own, jp_constant(tape, 1));
-    return record_bracket(&own, jp_constant(tape, 0), jp_constant(tape, 0));
+    return express_bracket(&own, jp_constant(tape, 0), jp_constant(tape, 0));
 }
 
 /* r²/c, for an eigenvalue with this excess. A mean of x gives the mean. */
@@ -294,8 +294,8 @@ void jp_measure_shell(const jp_coloured_shell *shell, const jp_layers *layers,
         }
     }
     jp_jet cap = {last.e * last.lambda - 1 - logarithm, last.e, last.slope};
-    room->level = record_bracket(&own, jp_apply(rest, cap),
-                                 jp_apply(rest, (jp_jet){-own.cap_pull, last.in_nu, 0}));
+    room->functional = express_bracket(&own, jp_apply(rest, cap),
+                                       jp_apply(rest, (jp_jet){-own.cap_pull, last.in_nu, 0}));
     room->size = 1 + own.nu * shell->excess + law->log_mean;
     room->rise[count] = rest->value * stretch(shell, own.cap_pull / rest->value);
     for (int j = 0; j < count; j++) {

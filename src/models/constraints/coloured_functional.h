@@ -56,7 +56,7 @@ jp_model jp_coloured_model(const jp_coloured_shell *shell);
  *
  *     ½ min over ν ≥ 0 of [ν X − 1 + e λ − ⟨log(D c/r²)⟩ at the last atom + ∫ e dq up to there]. */
 typedef struct {
-    jp_expr level;
+    jp_expr functional;
     double size;       /* of the terms that cancel in it */
     double spread;     /* −∫ de/dλ dq up to the last atom */
     double moments[5]; /* ⟨D⁻ⁿ⟩ there */

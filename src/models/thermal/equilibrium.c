@@ -3,6 +3,7 @@
 #include "models/thermal/equilibrium.h"
 
 #include "models/thermal/breaking.h"
+#include "models/thermal/doubts.h"
 #include "models/thermal/first_atom.h"
 #include "models/thermal/one_state.h"
 #include "numerics/task.h"
@@ -59,27 +60,13 @@ static void take_one_state(quest *own, const jp_one_state *one) {
     }
 }
 
-static bool ends_in_band(const jp_survey *survey, const jp_steps *steps) {
-    const jp_band *band = survey->bands ? &survey->band[survey->bands - 1] : NULL;
-    return band && band->first + band->count == steps->layers;
-}
-
-/* A survey cannot tell a gap at a band's end from a step, until the steps are narrower than it. */
-static bool hides_last_gap(const jp_equilibrium *found) {
-    const jp_stability *last = &found->observables.state.last;
-    const jp_answer *answer = &found->answer;
-    return ends_in_band(&answer->structure, &answer->steps) &&
-           (answer->structure.flat[answer->steps.layers - 2] ||
-            (fabs(last->replicon) < JP_RESOLVED_REPLICON && !(last->density > 0)));
-}
-
 typedef enum { HOLDS, NEW_STATE, SPLITS } verdict;
 
 static verdict try_to_break(quest *own, jp_new_atom *atom) {
     const jp_answer *answer = &own->found->answer;
     const jp_gibbs_state *state = &own->found->observables.state;
     bool splits = state->last.replicon < -own->replicon_noise;
-    bool banded = own->banded || ends_in_band(&answer->structure, &answer->steps);
+    bool banded = own->banded || jp_ends_in_band(&answer->structure, &answer->steps);
     /* Behind hard walls a survey does not look for wells. */
     bool may_have_well =
         own->problem.model.hard_walls || (own->well.u > 0 && own->well.promise > 0);
@@ -162,36 +149,13 @@ static void take_faint_split(quest *own, const jp_new_atom *atom) {
 static void inspect(const jp_ladder *ladder, void *data) {
     quest *own = data;
     own->extrapolated = jp_ladder_survey(ladder)->bands > 0;
-    own->banded = ends_in_band(jp_ladder_survey(ladder), &jp_ladder_top(ladder)->steps);
+    own->banded = jp_ends_in_band(jp_ladder_survey(ladder), &jp_ladder_top(ladder)->steps);
     own->well = jp_ladder_survey(ladder)->well;
     if (own->extrapolated) {
         own->found->observables = jp_observe_limit(ladder);
     }
     if (own->accuracy.inspect) {
         own->accuracy.inspect(ladder, own->accuracy.inspected);
-    }
-}
-
-/* A feature too faint for the value can still show in its derivatives. The place of a first atom
- * near 0 changes the value at the fourth order in the field, and the magnetisation at the third. */
-static void doubt_faint_features(jp_equilibrium *found, bool has_field) {
-    const double unsettled_u = 1e-4;
-    jp_estimate *of = found->observables.of;
-    /* An atom in a dip would take a weight of up to this many times its depth. */
-    const double softest = 5e4;
-    const jp_answer *answer = &found->answer;
-    double left_out = answer->structure.ignored + answer->structure.too_shallow;
-    for (int n = 0; n < JP_OBSERVABLES; n++) {
-        of[n].error +=
-            of[n].value != 0 ? (10 * answer->error + softest * left_out) / answer->scale : 0;
-    }
-    const jp_steps *steps = &found->answer.steps;
-    double u = jp_steps_pinned(steps) ? 0 : steps->u[1];
-    double magnetisation = of[JP_MAGNETISATION].value;
-    if (has_field && u < unsettled_u) {
-        of[JP_MAGNETISATION].error +=
-            fmin(magnetisation * (u + 1e3 * magnetisation * magnetisation),
-                 10 * found->answer.error / magnetisation);
     }
 }
 
@@ -234,7 +198,7 @@ static jampa_status descend_from(quest *own, const jp_new_atom *atom, double tol
         found->observables = jp_observe_minimum(&own->problem, &found->answer.steps);
     }
     if (jp_has_result(status)) {
-        doubt_faint_features(found, own->problem.model.has_field);
+        jp_doubt_faint_features(found, own->problem.model.has_field);
     }
     own->replicon_noise = 1e-10;
     return jp_has_result(status) ? JAMPA_OK : status;
@@ -273,56 +237,14 @@ static jampa_status break_symmetry(quest *own) {
     return JAMPA_OK;
 }
 
-static void settle_band_end(jp_equilibrium *found) {
-    const jp_steps *steps = &found->answer.steps;
-    jp_survey *structure = &found->answer.structure;
-    const jp_gibbs_state *state = &found->observables.state;
-    int last = steps->layers - 1;
-    /* A last band of a few atoms is far from its limit, if that is to be stable. */
-    bool sparse =
-        !ends_in_band(structure, steps) || structure->band[structure->bands - 1].count < 4;
-    if (sparse && state->last.replicon < -JP_RESOLVED_REPLICON) {
-        jp_estimate *of = found->observables.of;
-        of[JP_ENTROPY].error += fmin(fabs(of[JP_ENTROPY].value), 100 * exp(-steps->u[last]));
-        of[JP_OVERLAP].error += exp(-steps->u[last]) * fmin(1, -state->last.replicon);
-    }
-    /* Until such a gap opens, the self-overlap follows no series. */
-    if (hides_last_gap(found)) {
-        structure->flat[last - 1] = true;
-        jp_estimate *overlap = &found->observables.of[JP_OVERLAP];
-        overlap->error +=
-            fabs(overlap->value - jp_steps_q(steps, last)) + 0.02 * jp_steps_width(steps, last - 1);
-    }
-}
-
-/* The self-overlap leaps where a state appears beyond a band, and the band's steps misplace that.
- */
-static void doubt_nearby_state(const quest *own) {
-    const double depth_per_gain = 500, least_depth = 3e-7, share_per_depth = 30;
-    const jp_answer *answer = &own->found->answer;
-    const jp_steps *steps = &answer->steps;
-    jp_estimate *of = own->found->observables.of;
-    int last = steps->layers - 1;
-    double depth = fmin(least_depth, 30 * own->accuracy.tolerance) +
-                   depth_per_gain * (fabs(answer->bound - answer->value) + answer->error);
-    bool may_appear = own->well.u > 0 && own->well.promise > -depth;
-    bool may_go = answer->structure.flat[last - 1] &&
-                  jp_steps_jump(steps, last) < share_per_depth * depth * steps->y[last];
-    if (may_appear || may_go) {
-        of[JP_OVERLAP].error += may_go ? jp_steps_width(steps, last - 1) : exp(-steps->u[last]);
-        of[JP_ENTROPY].error += depth * jp_gibbs_of(&own->problem)->load;
-        of[JP_MAGNETISATION].error += of[JP_MAGNETISATION].value > 0 ? depth : 0;
-    }
-}
-
 static void describe(const quest *own) {
     const jp_model *model = &own->problem.model;
     jp_equilibrium *found = own->found;
     if (own->accuracy.steps == JAMPA_STEPS_FULL) {
-        settle_band_end(found);
+        jp_doubt_band_end(found);
     }
     if (own->extrapolated) {
-        doubt_nearby_state(own);
+        jp_doubt_nearby_state(found, &own->problem, own->well, own->accuracy.tolerance);
     }
     found->first_q_error =
         jp_place_first_atom(model, found->observables.of[JP_MAGNETISATION], &found->answer);

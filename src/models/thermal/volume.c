@@ -171,9 +171,9 @@ jp_terms jp_volume_terms(const jp_constraint *constraint, double alpha, const jp
         *state = state_of(constraint, alpha, layers->q[last]->value, layers->width[last]->value,
                           room, &means);
     }
-    jp_expr level = jp_add_scaled(room->level, alpha, phi);
-    return (jp_terms){.functional = level,
-                      .weight = jp_constant(level->tape, 1),
+    jp_expr functional = jp_add_scaled(room->functional, alpha, phi);
+    return (jp_terms){.functional = functional,
+                      .weight = jp_constant(functional->tape, 1),
                       .scale = fmax(room->size - alpha * phi->value, DBL_MIN)};
 }
 

@@ -7,14 +7,14 @@
 
 #include <jampa/perceptron.h>
 
-/* The uniform measure on the solutions of α constraints a variable. Its level is the entropy, and
- * y = x. The set must have no lone points. It keeps the pointer. */
+/* The uniform measure on the solutions of α constraints a variable. Its functional is the entropy,
+ * and y = x. The set must have no lone points. It keeps the pointer. */
 jp_gibbs jp_volume_gibbs(const jp_constraint *constraint, double alpha);
 
 /* The part of the entropy that does not feel the constraints. On the whole sphere the spread is
  * ∫ dq/Λ² and the powers are those of 1 − q̂; coloured_functional.h has them for a shell. */
 typedef struct {
-    jp_expr level;
+    jp_expr functional;
     double size; /* of any terms that cancel in it */
     double spread, square, cube, fourth;
 } jp_room;
