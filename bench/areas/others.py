@@ -15,6 +15,10 @@ JOBS = (
     "ground-state --model sk --order-parameter",
     "ground-state --model max-sat:3",
     "ground-state --mix 3:1 --energy -2:-1.6:0.01",
+    "free-energy --mix 2:0.8,9:0.2 --temperature 0.001:1:0.001",
+    "entropy --margin -1 --alpha 10",
+    "entropy --margin -1 --alpha 12.280557",
+    "transitions --margin -4:0:0.1",
 )
 
 

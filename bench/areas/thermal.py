@@ -6,7 +6,7 @@ import statistics
 from bench.areas.spins import random_glass
 from bench.harness import Bench, Line, Section, costs, faster
 
-RANDOM_INPUTS = 60
+RANDOM_INPUTS = 500
 GRID = "--model sk --temperature 0.01:1:0.01 --field 0.01:1:0.01"
 
 METHOD = f"""
@@ -41,12 +41,10 @@ def measure(bench: Bench) -> Section:
     sk = seconds("ground-state --model sk")
     warm = "free-energy --model sk --temperature 0.3"
     algorithmic = "ground-state --spins ising --mix 3:0.5 --algorithmic"
-    diagram = "transitions --margin -4:0:0.1"
     lines = [
         faster(f"`{warm}`", seconds(warm), "baseline", baseline, 500),
         costs("The grid", seconds(f"free-energy {GRID}"), "one baseline run", baseline, 5),
         *slowest(bench),
         costs(f"`{algorithmic}`", seconds(algorithmic), "SK's ground state", sk, 30),
-        faster(f"`{diagram}`", seconds(diagram), "no peer", None, None),
     ]
     return Section("Temperature and algorithms", METHOD, lines, rank=25)
