@@ -274,6 +274,18 @@ static double stretch(const jp_coloured_shell *shell, double x) {
     return shell->law->wide ? (1 + x) / (1 + shell->excess) : (1 - x) * (1 + shell->spread);
 }
 
+static jp_room_moments moments_at(const jp_excess_law *law, double e, double nu) {
+    jp_room_moments sum = {0};
+    for (int i = 0; i < law->count; i++) {
+        double variance = 1 / (e + nu * law->x[i]);
+        double square = law->weight[i] * variance * variance;
+        sum.square += square;
+        sum.cube += square * variance;
+        sum.fourth += square * variance * variance;
+    }
+    return sum;
+}
+
 void jp_measure_shell(const jp_coloured_shell *shell, const jp_layers *layers,
                       jp_shell_room *room) {
     const jp_excess_law *law = shell->law;
@@ -285,13 +297,10 @@ void jp_measure_shell(const jp_coloured_shell *shell, const jp_layers *layers,
     *room = (jp_shell_room){.last_rate = stretch(shell, -last.in_nu)};
     double logarithm = law->log_mean - log1p(shell->spread);
     for (int i = 0; i < law->count; i++) {
-        double d = last.e + own.nu * law->x[i];
-        double power = law->weight[i];
-        logarithm += power * log(d);
-        for (int n = 0; n < 5; n++) {
-            room->moments[n] += power;
-            power /= d;
-        }
+        logarithm += law->weight[i] * log(last.e + own.nu * law->x[i]);
+    }
+    for (int j = layers->stability ? 0 : count; j <= count; j++) {
+        room->moments[j] = moments_at(law, own.at[j].e, own.nu);
     }
     jp_jet cap = {last.e * last.lambda - 1 - logarithm, last.e, last.slope};
     room->functional = express_bracket(&own, jp_apply(rest, cap),

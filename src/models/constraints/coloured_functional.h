@@ -59,7 +59,7 @@ typedef struct {
     jp_expr functional;
     double size;       /* of the terms that cancel in it */
     double spread;     /* −∫ de/dλ dq up to the last atom */
-    double moments[5]; /* ⟨D⁻ⁿ⟩ there */
+    jp_room_moments moments[JP_MOST_LAYERS]; /* ⟨D⁻ⁿ⟩ there; at each atom if stability is asked */
     /* How far the unit vectors' own overlap rises across each layer; and its rate at the last atom.
      */
     double rise[JP_MOST_LAYERS], last_rate;

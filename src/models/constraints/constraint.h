@@ -40,6 +40,11 @@ static inline double jp_loss_unit(const jp_constraint *constraint) {
                                                   : 1;
 }
 
+/* Means, over the sphere's directions, of powers of the variance that is left beyond an overlap. */
+typedef struct {
+    double square, cube, fourth;
+} jp_room_moments;
+
 /* A model with this data, clock, field and ruggedness. The caller adds its terms and crowding. */
 jp_model jp_constraint_traits(const jp_constraint *constraint);
 

@@ -32,8 +32,7 @@ static jp_terms terms(const jp_gibbs *gibbs, const jp_layers *layers, jp_gibbs_s
     const shells *all = gibbs->system;
     const jp_shell_room *own = all->room;
     jp_measure_shell(&all->shell, layers, all->room);
-    jp_room room = {own->functional, own->size,       own->spread,
-                    own->moments[2], own->moments[3], own->moments[4]};
+    jp_room room = {own->functional, own->size, own->spread, own->moments};
     return jp_volume_terms(&all->shell.perceptron, all->alpha, layers, &room, state);
 }
 

@@ -34,7 +34,7 @@ static double wall_at(const jampa_set *set, size_t i) {
 }
 
 typedef struct {
-    double slope, force, stiffness; /* φ', φ'² and −φ'' */
+    double slope, stiffness; /* φ' and −φ'' */
     jp_field_means field;
 } wall_means;
 
@@ -67,7 +67,6 @@ static void add_field(wall_means *sum, double weight, const jampa_set *set, doub
         m[4] / m[0] - 3 * second * second - mean * (4 * third + mean * (6 * second + mean * mean));
     double variance = width * width;
     sum->slope += weight * (origin + mean) / width;
-    sum->force += weight * (origin + mean) * (origin + mean) / variance;
     sum->stiffness += weight * (1 - second) / variance;
     jp_add_field(&sum->field, weight,
                  (double[]){(origin + mean) / width, (second - 1) / variance,
@@ -89,7 +88,7 @@ static wall_means average_fields(const jp_flow *flow, const jampa_set *set, doub
     return sum;
 }
 
-/* ξ' to ξ''''. The last two only shape a new atom, so differences will do. */
+/* ξ' to ξ''''. The last two only shape x(q), so differences will do. */
 static void kernel_slopes(const jampa_kernel *kernel, double q, double rest, double *slope) {
     double step = 1e-4 * rest;
     jp_jet here = jp_kernel_at(kernel, q, rest);
@@ -101,36 +100,57 @@ static void kernel_slopes(const jampa_kernel *kernel, double q, double rest, dou
     slope[4] = (here.curvature - 2 * next + after) / (step * step);
 }
 
-/* The fields push q up by α ξ' ⟨φ'²⟩, and the sphere holds it back by its spread. */
-static jp_gibbs_state state_of(const jp_constraint *constraint, double alpha, double q, double rest,
-                               const jp_room *room, const wall_means *means) {
-    const jp_field_means *field = &means->field;
-    double k[MOMENTS];
-    kernel_slopes(constraint->kernel, q, rest, k);
+/* At an atom where ξ has the derivatives k, and the room has these moments. */
+static jp_stability stability_of(double alpha, const double *k, const jp_room_moments *room,
+                                 const jp_field_means *field) {
     double square = room->square;
     double factor = alpha * square;
     double cube = k[1] * k[1] * k[1];
-    double response = factor * (k[1] * k[1] * field->d2d2 + k[2] * means->force);
+    double response = factor * (k[1] * k[1] * field->d2d2 + k[2] * field->d1d1);
     double restoring =
         2 * (response * room->cube / (square * square) + factor * cube * field->d2d2d2);
-    double x = factor * (3 * k[1] * k[2] * field->d2d2 + cube * field->d3d3 + k[3] * means->force) /
+    double x = factor * (3 * k[1] * k[2] * field->d2d2 + cube * field->d3d3 + k[3] * field->d1d1) /
                restoring;
-    double bend = (3 * k[2] * k[2] + 4 * k[1] * k[3]) * field->d2d2 + k[4] * means->force +
+    double bend = (3 * k[2] * k[2] + 4 * k[1] * k[3]) * field->d2d2 + k[4] * field->d1d1 +
                   6 * k[1] * k[1] * k[2] * jp_response_slope(field, x) +
                   cube * k[1] * jp_response_curvature(field, x);
     double sphere_bend =
         6 * (2 * room->cube * room->cube / square - room->fourth) / (square * square);
-    return (jp_gibbs_state){.pull = log(fmax(alpha * k[1] * means->force, DBL_MIN) / room->spread),
-                            .last = {1 - response, x, restoring,
-                                     (factor * bend - sphere_bend * x * x / square) / restoring},
-                            .softness = 0.5 / square,
+    return (jp_stability){1 - response, x, restoring,
+                          (factor * bend - sphere_bend * x * x / square) / restoring};
+}
+
+/* The fields push q up by α ξ' ⟨φ'²⟩, and the sphere holds it back by its spread. */
+static jp_gibbs_state state_of(const jp_constraint *constraint, double alpha,
+                               const jp_layers *layers, const jp_room *room,
+                               const wall_means *means) {
+    int last = layers->count - 1;
+    double k[MOMENTS], force = means->field.d1d1;
+    kernel_slopes(constraint->kernel, layers->q[last]->value, layers->width[last]->value, k);
+    return (jp_gibbs_state){.pull = log(fmax(alpha * k[1] * force, DBL_MIN) / room->spread),
+                            .last = stability_of(alpha, k, &room->at[last], &means->field),
+                            .softness = 0.5 / room->at[last].square,
                             .slope = means->slope,
-                            .force = means->force,
+                            .force = force,
                             .stiffness = means->stiffness};
 }
 
+/* For the atoms below the last. The flow may have a layer more, for a random field. */
+static void tell_stability(const jp_constraint *constraint, double alpha, const jp_layers *layers,
+                           const jp_room *room, const jp_flow *flow) {
+    int last = layers->count - 1;
+    double rest = layers->width[last]->value;
+    for (int j = last; j-- > 0;) {
+        double k[MOMENTS];
+        rest += layers->width[j]->value;
+        kernel_slopes(constraint->kernel, layers->q[j]->value, rest, k);
+        jp_field_means field = jp_level_means(flow, j + flow->layers - last);
+        layers->stability[j] = stability_of(alpha, k, &room->at[j], &field);
+    }
+}
+
 /* φ(0, start). A constant term of ξ is a random field, in a layer of its own with x = 0. */
-static jp_expr run_flow(const jp_constraint *constraint, const jp_layers *layers,
+static jp_expr run_flow(const jp_constraint *constraint, const jp_layers *layers, jp_flow *flow,
                         wall_means *means) {
     int last = layers->count - 1;
     jp_expr variance[JP_MOST_LAYERS + 1], y[JP_MOST_LAYERS + 1];
@@ -152,12 +172,12 @@ static jp_expr run_flow(const jp_constraint *constraint, const jp_layers *layers
     }
     jp_terminal terminal =
         jp_volume_terminal(&constraint->set, rest, layers->depth + constraint->extra_depth);
-    jp_flow flow =
-        jp_constraint_flow(constraint, terminal, layers, variance + first, last + 1 - first);
-    flow.y = y + first;
-    jp_expr phi = jp_flow_run(&flow);
+    *flow = jp_constraint_flow(constraint, terminal, layers, variance + first, last + 1 - first);
+    flow->y = y + first;
+    jp_expr phi = jp_flow_run(flow);
+    flow->y = flow->variance = NULL;
     if (means && !phi->tape->failed) {
-        *means = average_fields(&flow, &constraint->set, sqrt(rest->value));
+        *means = average_fields(flow, &constraint->set, sqrt(rest->value));
     }
     return phi;
 }
@@ -165,11 +185,13 @@ static jp_expr run_flow(const jp_constraint *constraint, const jp_layers *layers
 jp_terms jp_volume_terms(const jp_constraint *constraint, double alpha, const jp_layers *layers,
                          const jp_room *room, jp_gibbs_state *state) {
     wall_means means = {0};
-    jp_expr phi = run_flow(constraint, layers, state ? &means : NULL);
+    jp_flow flow = {0};
+    jp_expr phi = run_flow(constraint, layers, &flow, state ? &means : NULL);
     if (state) {
-        int last = layers->count - 1;
-        *state = state_of(constraint, alpha, layers->q[last]->value, layers->width[last]->value,
-                          room, &means);
+        *state = state_of(constraint, alpha, layers, room, &means);
+    }
+    if (layers->stability && !phi->tape->failed) {
+        tell_stability(constraint, alpha, layers, room, &flow);
     }
     jp_expr functional = jp_add_scaled(room->functional, alpha, phi);
     return (jp_terms){.functional = functional,
@@ -179,9 +201,14 @@ jp_terms jp_volume_terms(const jp_constraint *constraint, double alpha, const jp
 
 static jp_terms terms(const jp_gibbs *gibbs, const jp_layers *layers, jp_gibbs_state *state) {
     jp_sphere sphere = jp_sphere_terms(layers, 1);
-    double rest = layers->width[layers->count - 1]->value;
-    double square = rest * rest;
-    jp_room room = {sphere.functional, 0, sphere.spread, square, square * rest, square * square};
+    jp_room_moments at[JP_MOST_LAYERS];
+    double lambda = 0;
+    for (int j = layers->count; j-- > 0;) {
+        lambda += (j + 1 < layers->count ? layers->y[j]->value : 1) * layers->width[j]->value;
+        double square = lambda * lambda;
+        at[j] = (jp_room_moments){square, square * lambda, square * square};
+    }
+    jp_room room = {sphere.functional, 0, sphere.spread, at};
     return jp_volume_terms(gibbs->system, gibbs->load, layers, &room, state);
 }
 
@@ -213,7 +240,7 @@ jp_gibbs jp_volume_gibbs(const jp_constraint *constraint, double alpha) {
                       .is_volume = true,
                       .last_well = convex ? 0 : last_well};
     gibbs.traits.crowding = 1;
-    gibbs.traits.hard_walls = gibbs.traits.logarithmic = true;
+    gibbs.traits.hard_walls = gibbs.traits.logarithmic = gibbs.traits.tells_stability = true;
     return gibbs;
 }
 

@@ -12,11 +12,12 @@
 jp_gibbs jp_volume_gibbs(const jp_constraint *constraint, double alpha);
 
 /* The part of the entropy that does not feel the constraints. On the whole sphere the spread is
- * ∫ dq/Λ² and the powers are those of 1 − q̂; coloured_functional.h has them for a shell. */
+ * ∫ dq/Λ² and the moments are the powers of Λ; coloured_functional.h has them for a shell. */
 typedef struct {
     jp_expr functional;
     double size; /* of any terms that cancel in it */
-    double spread, square, cube, fourth;
+    double spread;
+    const jp_room_moments *at; /* each atom */
 } jp_room;
 
 /* The terms of such a measure within any room. */
