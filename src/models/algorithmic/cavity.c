@@ -14,6 +14,7 @@
 /* The functions converge far more slowly than the energy, so they get more steps than it needs. */
 static const double loosest_tolerance = 1e-11;
 static const double loosest_algorithmic_tolerance = 1e-9;
+static const double unsettled_steps = 1e-6;
 
 typedef struct {
     const jampa_cavity_options *options;
@@ -94,6 +95,12 @@ static jampa_status solve_warm(grid *own, jampa_call *call) {
     jp_accuracy accuracy = {JAMPA_STEPS_FULL, fmin(own->options->tolerance, loosest_tolerance),
                             false, keep_rungs, own};
     jampa_status status = jp_equilibrate(&gibbs, accuracy, &found, call);
+    /* A few steps have no coarser ones to tell their error, and settle long after their value. */
+    if (jp_has_result(status) && !found.answer.structure.bands && !found.faint &&
+        found.answer.steps_error > unsettled_steps) {
+        accuracy.detailed = true;
+        status = jp_equilibrate(&gibbs, accuracy, &found, call);
+    }
     if (jp_has_result(status)) {
         if (own->solutions < 2 && (found.answer.structure.bands || found.faint)) {
             jp_make_staircase(&found.parent, &(jp_survey){0}, &own->stairs[1]);

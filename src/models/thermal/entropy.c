@@ -4,6 +4,7 @@
 #include "models/constraints/perceptron.h"
 #include "models/constraints/set_terminal.h"
 #include "models/thermal/ball_volume.h"
+#include "models/thermal/brink.h"
 #include "models/thermal/coloured_volume.h"
 #include "models/thermal/overlaps.h"
 #include "models/thermal/shell_volume.h"
@@ -102,7 +103,7 @@ static jampa_status measure_plain(row *own, jp_accuracy accuracy, jp_solutions *
                                   jampa_call *call) {
     const jp_constraint *constraint = &own->constraint;
     jp_gibbs gibbs = jp_volume_gibbs(constraint, own->options->alpha);
-    jampa_status status = jp_find_solutions(&gibbs, accuracy, find_end, own, solutions, call);
+    jampa_status status = jp_find_solutions_to_brink(&gibbs, accuracy, find_end, own, solutions, call);
     if (jp_has_result(status) && !solutions->unsat) {
         /* The chance of a narrow interval is a small difference of two tails. */
         jp_answer *answer = &solutions->equilibrium.answer;
