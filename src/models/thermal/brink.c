@@ -56,7 +56,8 @@ static jampa_status extrapolate(const jp_gibbs *gibbs, jp_accuracy accuracy, jp_
         if (!jp_has_result(status) && status != JAMPA_FAILED) {
             return status;
         }
-        bool solved = status == JAMPA_OK && !next->unsat;
+        bool solved = jp_has_result(status) && !next->unsat &&
+                      next->equilibrium.answer.error < tolerable_error / stride;
         if (solved && anchored) {
             double slope = (far->value - near->value) / log(stride);
             double doubt =

@@ -33,6 +33,31 @@ static jampa_status find_excess(double alpha, int steps, jp_end_finder find_end,
     return status;
 }
 
+/* A rare field between two intervals makes a narrow state very unstable, yet splitting it in place
+ * gains next to nothing. Steps far below it gain more, up to what they lower the threshold by. The
+ * entropy goes as a power of the distance from that, which tends to 1 in the limit. */
+static jampa_status allow_for_distant_steps(double alpha, int steps, jp_end_finder find_end,
+                                            void *data, jp_equilibrium *found, jampa_call *call) {
+    const double very_unstable = -0.3, tolerance = 1e-12;
+    if (!found->faint || jp_steps_atoms(&found->parent) > 1 ||
+        found->observables.state.last.replicon > very_unstable) {
+        return JAMPA_OK;
+    }
+    jp_estimate symmetric, end;
+    jampa_status status = find_end(data, 0, tolerance, &symmetric, call);
+    status = status ? status : find_end(data, steps, tolerance, &end, call);
+    if (status != JAMPA_OK) {
+        return status;
+    }
+    double distance = fmax(symmetric.value - alpha, DBL_EPSILON * alpha);
+    double shift = fmax(log(distance / fmax(end.value - alpha, end.error)), 0);
+    double power = found->answer.scale * distance / alpha;
+    found->answer.value -= power * shift;
+    found->answer.error += power * fmin(shift, 1) + fabs(1 - power) * shift +
+                           end.error / fmax(end.value - alpha, end.error);
+    return JAMPA_OK;
+}
+
 jampa_status jp_find_solutions(const jp_gibbs *gibbs, jp_accuracy accuracy, jp_end_finder find_end,
                                void *data, jp_solutions *solutions, jampa_call *call) {
     jp_equilibrium *found = &solutions->equilibrium;
@@ -61,6 +86,10 @@ jampa_status jp_find_solutions(const jp_gibbs *gibbs, jp_accuracy accuracy, jp_e
         accuracy.tolerance *= fmin(0.8 * cbrt(excess * fmax(-log(excess), 2)), 1);
         accuracy.tolerance = fmax(accuracy.tolerance, fmin(tolerance, noisy_tolerance));
         status = jp_equilibrate(gibbs, accuracy, found, call);
+        if (jp_has_result(status)) {
+            status =
+                allow_for_distant_steps(gibbs->load, accuracy.steps, find_end, data, found, call);
+        }
     }
     if (!jp_has_result(status)) {
         return status;
