@@ -214,6 +214,23 @@ TEST(phi_is_near_its_limit) {
     }
 }
 
+/* For a pure p-spin model, φ(0, b) = −f − (p − 1)(energy + b m)/2, and φ′(0, b) = m. */
+TEST(phi_of_one_step_in_a_weak_field_has_its_digits) {
+    const double q = 0, field = 0.01088;
+    jampa_cavity_options options = jampa_cavity_defaults();
+    options.mixture = &(jampa_mixture){1, {{3, 0.5}}};
+    options.field = field;
+    options.temperature = 0.3378;
+    options.q = &q;
+    options.h = &field;
+    options.q_count = options.h_count = 1;
+    jampa_cavity_point value, error;
+    assert_int_equal(jampa_cavity(&options, &value, &error, NULL), JAMPA_OK);
+    assert_at_most(fmax(error.phi, error.phi_h), 1e-5);
+    assert_within(value.phi, 1.6233044347903, error.phi);
+    assert_within(value.phi_h, 0.0158679461304, error.phi_h);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_pure_sphere_reaches_its_threshold_energy),
@@ -225,6 +242,7 @@ int main(void) {
         cmocka_unit_test(phi_solves_parisis_equation),
         cmocka_unit_test(phi_is_found_far_from_the_origin_of_a_pure_model),
         cmocka_unit_test(phi_is_near_its_limit),
+        cmocka_unit_test(phi_of_one_step_in_a_weak_field_has_its_digits),
         cmocka_unit_test(the_errors_of_phi_hold_at_the_origin)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

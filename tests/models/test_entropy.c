@@ -159,6 +159,69 @@ TEST(the_limits_order_parameter_tends_to_the_thresholds) {
     }
 }
 
+/* A tolerance of 1e-10 takes enough steps to open such a gap. */
+TEST(a_gap_narrower_than_the_steps_names_the_phase) {
+    const double nearly_white[] = {0.999, 1.001};
+    jampa_entropy_options options = options_for(-1.3228, 22.15, JAMPA_STEPS_FULL);
+    assert_string_equal(solve(options).phase, "mixed");
+    options.patterns = (jampa_patterns){.spectrum = nearly_white, .spectrum_size = 2};
+    assert_string_equal(solve(options).phase, "mixed");
+    assert_string_equal(solve(options_for(-1.2, 17, JAMPA_STEPS_FULL)).phase, "full");
+    options = options_for(-0.01, 2.032226414, JAMPA_STEPS_FULL);
+    assert_string_equal(solve(options).phase, "full");
+}
+
+/* A height's error is its distance from the one that the fields ask for. */
+TEST(a_bands_heights_are_those_of_its_fields) {
+    const double spectrum[] = {0.3, 1, 2};
+    jampa_kernel relu;
+    assert_int_equal(jampa_kernel_named("relu", &relu, NULL), JAMPA_OK);
+    for (int kind = 0; kind < 3; kind++) {
+        jampa_entropy_options options = options_for(kind == 1 ? 0 : -0.5, 0, JAMPA_STEPS_FULL);
+        options.constraint.kernel = kind == 1 ? &relu : NULL;
+        options.patterns.spectrum = kind == 2 ? spectrum : NULL;
+        options.patterns.spectrum_size = kind == 2 ? 3 : 0;
+        options.alpha = 0.97 * end_of(options);
+        jampa_overlaps law;
+        assert_int_equal(jampa_entropy_order_parameter(&options, &law, NULL), JAMPA_OK);
+        jampa_overlap middle = law.steps[law.count / 2];
+        assert_at_most(middle.error, 1e-3 * middle.x);
+    }
+}
+
+static jampa_entropy_result solve_near_end(const jampa_set *set, int steps, double excess) {
+    jampa_entropy_options options = options_for(0, 0, steps);
+    options.constraint.allowed = set;
+    options.alpha = end_of(options) * (1 - excess);
+    jampa_entropy_result found;
+    assert_at_most(jampa_entropy(&options, &found, NULL), JAMPA_INACCURATE);
+    return found;
+}
+
+/* The far interval is so rarely reached that the volume vanishes like that of the half-line, as
+ * the distance to the power ½ (1 + contacts). It lowers the threshold by a millionth. */
+TEST(a_rarely_reached_interval_does_not_keep_the_volume_from_vanishing) {
+    jampa_set set = {2, {{-INFINITY, -8}, {0.2, INFINITY}}};
+    double contacts = end_of(options_for(0.2, 0, 0)) * erfc(-0.2 * M_SQRT1_2) / 2;
+    jampa_entropy_result far = solve_near_end(&set, JAMPA_STEPS_FULL, 1e-5);
+    jampa_entropy_result near = solve_near_end(&set, JAMPA_STEPS_FULL, 1e-7);
+    assert_within(far.entropy - near.entropy, (1 + contacts) / 2 * log(100), 0.02);
+    /* The limit in steps, from a descent that does reach them. */
+    assert_within(far.entropy, -10.717148, far.error);
+    assert_at_most(far.error, 0.01);
+}
+
+/* At the same distance from its own threshold, a volume hardly depends on the steps. */
+TEST(several_intervals_have_a_rough_volume_right_at_the_threshold) {
+    jampa_set set = {2, {{-2, -1}, {0.5, 1}}};
+    jampa_entropy_result limit = solve_near_end(&set, JAMPA_STEPS_FULL, 1e-9);
+    jampa_entropy_result few = solve_near_end(&set, 3, 1e-9);
+    assert_int_equal(limit.status, JAMPA_INACCURATE);
+    assert_at_most(limit.error, 1);
+    assert_within(limit.entropy, few.entropy, limit.error);
+    assert_within(limit.overlap, few.overlap, limit.overlap_error);
+}
+
 TEST(binary_weights_are_counted) {
     jampa_entropy_options options = options_for(0, 0.5, JAMPA_STEPS_FULL);
     options.constraint.spins = JAMPA_SPINS_ISING;
@@ -192,6 +255,10 @@ int main(void) {
         cmocka_unit_test(four_decimals_are_left_beside_the_threshold),
         cmocka_unit_test(the_order_parameter_tends_to_the_thresholds),
         cmocka_unit_test(the_limits_order_parameter_tends_to_the_thresholds),
+        cmocka_unit_test(a_gap_narrower_than_the_steps_names_the_phase),
+        cmocka_unit_test(a_bands_heights_are_those_of_its_fields),
+        cmocka_unit_test(a_rarely_reached_interval_does_not_keep_the_volume_from_vanishing),
+        cmocka_unit_test(several_intervals_have_a_rough_volume_right_at_the_threshold),
         cmocka_unit_test(binary_weights_are_counted),
         cmocka_unit_test(points_hold_no_volume)};
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -152,8 +152,25 @@ TEST(a_half_line_is_a_margin) {
     assert_true(solve(options).entropy == solve(balls(5, 0.3, 0.5, 0.2)).entropy);
 }
 
+TEST(the_overlaps_error_holds_for_eigenvalues_of_every_size) {
+    const double spectrum[] = {
+        0.1247176156821391,     2.4261488108967565e-24, 8.630253579010383e-17,
+        3.2653921152864655e-13, 1.3720811999468375e-13, 2.563319588505382e-11,
+        1.0287646238957473e-09, 1.8228479420828112e-17, 6.46281587715949e-05,
+        0.00014245509033672827, 0.0123210160316863};
+    jampa_entropy_options options =
+        options_for(-9.78668876241651e-13, 3.3479715222687365, JAMPA_STEPS_FULL);
+    options.patterns =
+        (jampa_patterns){.spectrum = spectrum, .spectrum_size = sizeof spectrum / sizeof *spectrum};
+    jampa_entropy_result usual = solve(options), tight;
+    options.tolerance = 1e-11;
+    assert_at_most(jampa_entropy(&options, &tight, NULL), JAMPA_INACCURATE);
+    assert_within(usual.overlap, tight.overlap, usual.overlap_error);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_overlaps_error_holds_for_eigenvalues_of_every_size),
         cmocka_unit_test(balls_meet_a_plain_quadrature),
         cmocka_unit_test(a_segment_of_radius_one_is_two_points),
         cmocka_unit_test(a_ball_with_no_radius_is_a_point),

@@ -57,8 +57,8 @@ jp_model jp_coloured_model(const jp_coloured_shell *shell);
  *     ½ min over ν ≥ 0 of [ν X − 1 + e λ − ⟨log(D c/r²)⟩ at the last atom + ∫ e dq up to there]. */
 typedef struct {
     jp_expr functional;
-    double size;       /* of the terms that cancel in it */
-    double spread;     /* −∫ de/dλ dq up to the last atom */
+    double size;                             /* of the terms that cancel in it */
+    double spread;                           /* −∫ de/dλ dq up to the last atom */
     jp_room_moments moments[JP_MOST_LAYERS]; /* ⟨D⁻ⁿ⟩ there; at each atom if stability is asked */
     /* How far the unit vectors' own overlap rises across each layer; and its rate at the last atom.
      */

@@ -1,5 +1,5 @@
-/* With ε = 1 − α/α_c and z contacts a variable, the entropy goes as ½ (1 + z) log ε, and x below the
- * self-overlap as ε. As ε falls, z settles or moves towards 1. */
+/* With ε = 1 − α/α_c and z contacts a variable, the entropy goes as ½ (1 + z) log ε, and x below
+ * the self-overlap as ε. As ε falls, z settles or moves towards 1. */
 #include "models/thermal/brink.h"
 
 #include "numerics/defaults.h"

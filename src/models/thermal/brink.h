@@ -4,8 +4,8 @@
 
 #include "models/thermal/solutions.h"
 
-/* As jp_find_solutions. But where that fails, or is left with hardly a digit, this extrapolates from
- * lighter loads, and returns JAMPA_INACCURATE. */
+/* As jp_find_solutions. But where that fails, or is left with hardly a digit, this extrapolates
+ * from lighter loads, and returns JAMPA_INACCURATE. */
 jampa_status jp_find_solutions_to_brink(const jp_gibbs *gibbs, jp_accuracy accuracy,
                                         jp_end_finder find_end, void *data, jp_solutions *solutions,
                                         jampa_call *call);

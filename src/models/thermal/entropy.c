@@ -103,7 +103,8 @@ static jampa_status measure_plain(row *own, jp_accuracy accuracy, jp_solutions *
                                   jampa_call *call) {
     const jp_constraint *constraint = &own->constraint;
     jp_gibbs gibbs = jp_volume_gibbs(constraint, own->options->alpha);
-    jampa_status status = jp_find_solutions_to_brink(&gibbs, accuracy, find_end, own, solutions, call);
+    jampa_status status =
+        jp_find_solutions_to_brink(&gibbs, accuracy, find_end, own, solutions, call);
     if (jp_has_result(status) && !solutions->unsat) {
         /* The chance of a narrow interval is a small difference of two tails. */
         jp_answer *answer = &solutions->equilibrium.answer;

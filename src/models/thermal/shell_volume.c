@@ -135,7 +135,8 @@ static void take_own_overlaps(shells *all, double place_error) {
     double margin = all->shell.perceptron.start;
     double doubt = (4 + 2 * margin * margin) * place_error / (1 + exp(-all->best_place)) + 1e-9;
     answer->steps_error += doubt;
-    doubt += 3 * (fabs(answer->bound - answer->value) + answer->error);
+    /* Nor are they extrapolated. They lack up to six times as much as the entropy of the steps. */
+    doubt += 15 * (fabs(answer->bound - answer->value) + answer->error);
     *overlap = (jp_estimate){q + beyond * all->room->last_rate,
                              overlap->error * all->room->last_rate + doubt * q * rise[last]};
     bool full = all->accuracy.steps == JAMPA_STEPS_FULL;

@@ -1,5 +1,6 @@
 #include "models/thermal/solutions.h"
 
+#include "models/thermal/one_state.h"
 #include "numerics/task.h"
 #include "parisi/accuracy.h"
 
@@ -21,40 +22,64 @@ static double unit_of(const jp_steps *steps, bool full) {
 /* The least that 1 − α/α_c may be. The threshold is found finely enough to tell its sign. */
 static jampa_status find_excess(double alpha, int steps, jp_end_finder find_end, void *data,
                                 double *excess, jampa_call *call) {
-    const double tolerances[] = {1e-4, 1e-8, 1e-12};
+    const double tightest = 1e-12;
+    double tolerance = 1e-4;
     jp_estimate end = {0, INFINITY};
-    jampa_status status = JAMPA_OK;
-    for (size_t i = 0; i < sizeof tolerances / sizeof *tolerances && status == JAMPA_OK &&
-                       fabs(alpha - end.value) <= 2 * end.error;
-         i++) {
-        status = find_end(data, steps, tolerances[i], &end, call);
+    jampa_status status = find_end(data, steps, tolerance, &end, call);
+    while (status == JAMPA_OK && fabs(alpha - end.value) <= 2 * end.error && tolerance > tightest) {
+        /* A rough threshold is far better than its error, so it says how near the load is. */
+        tolerance = fmax(fmin(tolerance / 30, fabs(1 - alpha / end.value) / 10), tightest);
+        status = find_end(data, steps, tolerance, &end, call);
     }
     *excess = 1 - alpha / (end.value - end.error);
     return status;
 }
 
-/* A rare field between two intervals makes a narrow state very unstable, yet splitting it in place
- * gains next to nothing. Steps far below it gain more, up to what they lower the threshold by. The
- * entropy goes as a power of the distance from that, which tends to 1 in the limit. */
-static jampa_status allow_for_distant_steps(double alpha, int steps, jp_end_finder find_end,
-                                            void *data, jp_equilibrium *found, jampa_call *call) {
-    const double very_unstable = -0.3, tolerance = 1e-12;
-    if (!found->faint || jp_steps_atoms(&found->parent) > 1 ||
-        found->observables.state.last.replicon > very_unstable) {
+/* A rare field between two intervals makes a narrow state very unstable, yet a split in place gains
+ * next to nothing. The steps that gain lie far below it, where they may be too thin to find. They
+ * move the threshold, and the single state's entropy follows that, to about the root of the move.
+ */
+static jampa_status allow_for_distant_steps(const jp_gibbs *gibbs, int steps,
+                                            jp_end_finder find_end, void *data,
+                                            jp_equilibrium *found, jampa_call *call) {
+    const double unstable = -0.3, very_unstable = -3, evident_gain = 1e-3, tolerance = 1e-12;
+    const double least_share = 0.25, doubt_per_root = 3;
+    if (!gibbs->traits.rugged || steps == 0 || found->observables.state.last.replicon > unstable) {
         return JAMPA_OK;
     }
+    jp_engine engine;
+    jampa_status status = jp_engine_open(&engine, call);
+    if (status != JAMPA_OK) {
+        return status;
+    }
+    jp_problem problem = jp_gibbs_problem(gibbs, &engine);
+    jp_one_state one = jp_find_one_state(&problem, false);
+    status = engine.cancelled ? jp_fail(call, JAMPA_CANCELLED, "cancelled") : JAMPA_OK;
+    jp_engine_close(&engine);
+    double gain = one.value - found->answer.value;
+    if (!(gain < evident_gain && (found->faint || one.state.last.replicon < very_unstable))) {
+        return status;
+    }
     jp_estimate symmetric, end;
-    jampa_status status = find_end(data, 0, tolerance, &symmetric, call);
+    status = status ? status : find_end(data, 0, tolerance, &symmetric, call);
     status = status ? status : find_end(data, steps, tolerance, &end, call);
     if (status != JAMPA_OK) {
         return status;
     }
-    double distance = fmax(symmetric.value - alpha, DBL_EPSILON * alpha);
-    double shift = fmax(log(distance / fmax(end.value - alpha, end.error)), 0);
-    double power = found->answer.scale * distance / alpha;
-    found->answer.value -= power * shift;
-    found->answer.error += power * fmin(shift, 1) + fabs(1 - power) * shift +
-                           end.error / fmax(end.value - alpha, end.error);
+    double alpha = gibbs->load;
+    double distance = fmax(end.value - alpha, end.error);
+    double move = fmax(symmetric.value - end.value, 0);
+    double shift = log1p(move / distance);
+    /* The entropy's slope in α is its constraints' term over α. */
+    double expected = one.scale * (distance + move) / alpha * shift;
+    if (gain < least_share * expected) {
+        double doubt = fmin(expected, doubt_per_root * sqrt(move / alpha) * (1 + shift));
+        found->answer.value = one.value - expected;
+        found->answer.error += doubt + end.error / distance;
+        found->answer.steps_error += 1;
+        jp_estimate *overlap = &found->observables.of[JP_OVERLAP];
+        overlap->error += exp(-one.u) * fmin(10 * shift + 10 * sqrt(move / alpha), 1);
+    }
     return JAMPA_OK;
 }
 
@@ -87,8 +112,7 @@ jampa_status jp_find_solutions(const jp_gibbs *gibbs, jp_accuracy accuracy, jp_e
         accuracy.tolerance = fmax(accuracy.tolerance, fmin(tolerance, noisy_tolerance));
         status = jp_equilibrate(gibbs, accuracy, found, call);
         if (jp_has_result(status)) {
-            status =
-                allow_for_distant_steps(gibbs->load, accuracy.steps, find_end, data, found, call);
+            status = allow_for_distant_steps(gibbs, accuracy.steps, find_end, data, found, call);
         }
     }
     if (!jp_has_result(status)) {

@@ -138,6 +138,8 @@ static jp_gibbs_state state_of(const jp_constraint *constraint, double alpha,
 /* For the atoms below the last. The flow may have a layer more, for a random field. */
 static void tell_stability(const jp_constraint *constraint, double alpha, const jp_layers *layers,
                            const jp_room *room, const jp_flow *flow) {
+    /* Across a wider layer the density grows too fast to be interpolated. */
+    const double widest_share = 0.85;
     int last = layers->count - 1;
     double rest = layers->width[last]->value;
     for (int j = last; j-- > 0;) {
@@ -146,6 +148,9 @@ static void tell_stability(const jp_constraint *constraint, double alpha, const 
         kernel_slopes(constraint->kernel, layers->q[j]->value, rest, k);
         jp_field_means field = jp_level_means(flow, j + flow->layers - last);
         layers->stability[j] = stability_of(alpha, k, &room->at[j], &field);
+        if (layers->width[j]->value > widest_share * rest) {
+            layers->stability[j].density = NAN;
+        }
     }
 }
 
@@ -201,7 +206,7 @@ jp_terms jp_volume_terms(const jp_constraint *constraint, double alpha, const jp
 
 static jp_terms terms(const jp_gibbs *gibbs, const jp_layers *layers, jp_gibbs_state *state) {
     jp_sphere sphere = jp_sphere_terms(layers, 1);
-    jp_room_moments at[JP_MOST_LAYERS];
+    jp_room_moments at[JP_MOST_LAYERS] = {0};
     double lambda = 0;
     for (int j = layers->count; j-- > 0;) {
         lambda += (j + 1 < layers->count ? layers->y[j]->value : 1) * layers->width[j]->value;

@@ -40,10 +40,31 @@ def volumes(trial):
     assert -math.inf < row["entropy"] < 0
     agree(row["entropy"], tight["entropy"], both(row, tight))
     agree(row["overlap"], tight["overlap"], both(row, tight, key="overlap_error"))
+    assert points or row["phase"] == tight["phase"]
     few = trial.row("entropy", **given, alpha=alpha, steps=trial.pick(0, 1, 2))
     ordered(row["entropy"], few["entropy"], both(few, row))
     if trial.chance(0.1):
         assert trial.row("entropy", **given, alpha=end * (1 + 1e-6))["entropy"] == -math.inf
+
+
+def rare_gaps(trial):
+    """A set that is nearly a half-line loses its volume in the same way with any steps."""
+    wall, far = trial.between(0, 1.5), trial.between(2, 3)
+    given = {
+        "allow": trial.pick(
+            f"-inf:{-trial.between(7.5, 11)},{wall}:inf",
+            f"{wall}:{far},{far + trial.sized(0.01, 0.5)}:inf",
+        )
+    }
+    steps, excess = trial.pick("full", "full", 1, 2), trial.sized(1e-7, 1e-2)
+    rows, ends = [], []
+    for k in (0, steps):
+        end = trial.row("threshold", **given, ansatz="parisi", steps=k, tolerance=1e-12)["alpha_c"]
+        rows.append(trial.row("entropy", **given, alpha=end * (1 - excess), steps=k))
+        ends.append(end)
+    move = max(1 - ends[1] / ends[0], 0) + 1e-11
+    slack = min(2 * move / excess, 3 * math.sqrt(move) * (1 + math.log1p(move / excess)))
+    agree(rows[0]["entropy"], rows[1]["entropy"], both(*rows) + slack)
 
 
 def check_volume(trial, given, alpha):
@@ -53,6 +74,7 @@ def check_volume(trial, given, alpha):
     assert -math.inf < row["entropy"] <= 0
     agree(row["entropy"], tight["entropy"], both(row, tight))
     agree(row["overlap"], tight["overlap"], both(row, tight, key="overlap_error"))
+    assert row["phase"] == tight["phase"]
     annealed = trial.row("psat", **given, alpha=alpha, steps=0)["lower_bound"]
     ordered(row["entropy"], annealed, row["error"], 1e-12)
     return row
@@ -130,6 +152,7 @@ def cavities(trial):
 
 KINDS = {
     volumes: 3,
+    rare_gaps: 0.3,
     ball_volumes: 1,
     coloured_volumes: 1,
     algorithms: 2,
