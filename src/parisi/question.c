@@ -18,7 +18,8 @@ void jp_answer_trivially(jp_answer *answer) {
     answer->trivial = true;
 }
 
-void jp_answer_renumber(jp_answer *answer, int from, int to) {
+/* Gives the layers from `from` on new numbers, from `to` on, with all that is known of them. */
+static void renumber(jp_answer *answer, int from, int to) {
     jp_steps *steps = &answer->steps;
     jp_survey *structure = &answer->structure;
     size_t count = (size_t)(steps->layers - from);
@@ -29,6 +30,17 @@ void jp_answer_renumber(jp_answer *answer, int from, int to) {
     steps->layers += to - from;
     for (int b = 0; b < structure->bands; b++) {
         structure->band[b].first += structure->band[b].first >= from ? to - from : 0;
+    }
+}
+
+void jp_answer_move_first_atom(jp_answer *answer, double q) {
+    jp_steps *steps = &answer->steps;
+    int first = q > 0;
+    renumber(answer, !jp_steps_pinned(steps), first);
+    steps->u[0] = 0;
+    if (first) {
+        steps->y[0] = 0;
+        steps->u[1] = -log1p(-q);
     }
 }
 
@@ -46,6 +58,6 @@ void jp_answer_drop_atom(jp_answer *answer, int j) {
     if (j == 0) {
         answer->steps.y[0] = 0;
     } else {
-        jp_answer_renumber(answer, j + 1, j);
+        renumber(answer, j + 1, j);
     }
 }

@@ -42,8 +42,8 @@ typedef struct {
 void jp_answer_with(jp_answer *answer, const jp_solution *solution, jp_estimate estimate);
 void jp_answer_trivially(jp_answer *answer);
 
-/* Gives the layers from `from` on new numbers, from `to` on, with all that is known of them. */
-void jp_answer_renumber(jp_answer *answer, int from, int to);
+/* To a q before the second. That pins it if q is 0, and otherwise unpins it. */
+void jp_answer_move_first_atom(jp_answer *answer, double q);
 
 /* The atom after it takes its jump. */
 void jp_answer_drop_atom(jp_answer *answer, int j);

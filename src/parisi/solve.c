@@ -2,6 +2,7 @@
 
 #include "numerics/task.h"
 #include "parisi/accuracy.h"
+#include "parisi/idle.h"
 #include "parisi/solve_full.h"
 #include "parisi/solve_steps.h"
 #include "parisi/tuning.h"
@@ -54,6 +55,11 @@ jampa_status jp_solve_on(jp_engine *engine, const jp_question *question, jp_answ
     }
     if (!solved || !isfinite(answer->error)) {
         return jp_fail(call, JAMPA_FAILED, "the solver found no minimum for this input");
+    }
+    /* Capped steps are their caller's to finish. */
+    if (!answer->trivial && !answer->steps.capped) {
+        bool has_step_left = full || jp_steps_atoms(&answer->steps) <= question->steps;
+        jp_place_idle_atoms(&problem, has_step_left && !jp_needs_pin(&problem), answer);
     }
     if (jp_needs_pin(&problem) && !answer->trivial) {
         answer->steps_error += jp_rounding_of_s(answer);

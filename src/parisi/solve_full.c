@@ -19,14 +19,22 @@ static bool has_coarser_band(const jp_ladder *ladder, const jp_rung *rung) {
            rung[-1].survey.bands <= rung->survey.bands;
 }
 
+/* That an order parameter holds, less one if a field may yet unpin the first atom. */
+static int most_layers(const jp_model *model, const jp_steps *steps) {
+    bool may_unpin =
+        model->has_field && model->clock_only && model->tells_stability && jp_steps_pinned(steps);
+    return JAMPA_MAX_STEPS + 1 - may_unpin;
+}
+
 /* The finest rung that fits in an order parameter, and that rounding does not blur. */
 static const jp_rung *detail(jp_ladder *ladder, jp_solution *solution) {
     const jp_solution *top = jp_ladder_top(ladder);
     double least = top->steps.capped ? JP_SHOWN_BAND * ladder->precision * top->scale : 0;
-    while (jp_ladder_refine(ladder, JAMPA_MAX_STEPS + 1, least)) {
+    const jp_model *model = &ladder->problem.model;
+    while (jp_ladder_refine(ladder, most_layers(model, &jp_ladder_top(ladder)->steps), least)) {
     }
     const jp_rung *rung = &ladder->rung[ladder->rungs - 1];
-    while (rung->solution.steps.layers > JAMPA_MAX_STEPS + 1) {
+    while (rung->solution.steps.layers > most_layers(model, &rung->solution.steps)) {
         rung--;
     }
     *solution = polish(ladder, rung);

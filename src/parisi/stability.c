@@ -6,6 +6,7 @@
 void jp_add_field(jp_field_means *sum, double weight, const double d[4]) {
     double response = weight * d[1] * d[1];
     sum->d1d1 += weight * d[0] * d[0];
+    sum->slack += weight * (1 - d[0] * d[0]);
     sum->d2d2 += response;
     sum->d3d3 += weight * d[2] * d[2];
     sum->d4d4 += weight * d[3] * d[3];
@@ -65,7 +66,7 @@ jp_field_means jp_level_means(const jp_flow *flow, int j) {
     return sum;
 }
 
-static bool measure(const jp_problem *problem, const jp_steps *steps, jp_stability *at) {
+bool jp_measure_stability(const jp_problem *problem, const jp_steps *steps, jp_stability *at) {
     jp_problem watched = *problem;
     watched.stability = at;
     jp_evaluation evaluation;
@@ -92,7 +93,7 @@ static double lowest_density(const jp_problem *problem, const jp_steps *steps, i
         jp_steps_insert(&fine, j + 1, u, steps->y[j]);
     }
     jp_stability at[JP_MOST_LAYERS];
-    bool measured = measure(problem, &fine, at);
+    bool measured = jp_measure_stability(problem, &fine, at);
     double lowest = NAN;
     for (int i = j + 1; measured && i <= j + fine.layers - steps->layers; i++) {
         /* The bottom of a parabola through three neighbours. */
@@ -111,8 +112,8 @@ static jp_sparsest find_gaps(const jp_problem *problem, const jp_steps *steps,
     for (int j = !jp_steps_pinned(steps); j + 1 < steps->layers; j++) {
         bool rises = at[j].density > 0 && at[j + 1].density > 0;
         bool sagging = rises && sags(at + j, jp_steps_width(steps, j));
-        /* Between two close atoms that would both split, a survey's V is only noise. */
-        bool unstable = at[j].replicon < 0 && at[j + 1].replicon < 0;
+        /* Between two close atoms that would split as one, a survey's V is only noise. */
+        bool unstable = at[j].replicon + at[j + 1].replicon < 0;
         bool close = steps->u[j + 1] - steps->u[j] < JP_CLOSE_ATOMS;
         if (flat[j] && !(unstable && close && rises && !sagging)) {
             continue;
@@ -151,7 +152,8 @@ jp_sparsest jp_find_faint_features(const jp_problem *problem, jp_answer *answer)
     for (int j = first; problem->model.gapless && j < last; j++) {
         answer->structure.flat[j] = false;
     }
-    if (!problem->model.tells_stability || first >= last || !measure(problem, steps, at)) {
+    if (!problem->model.tells_stability || first >= last ||
+        !jp_measure_stability(problem, steps, at)) {
         return (jp_sparsest){.density = NAN};
     }
     /* Two atoms that are both firmly stable are no band, but one jump that a descent left in two.
@@ -199,8 +201,8 @@ static double plateau_error(const jp_model *model, const jp_answer *answer, int 
 void jp_height_errors(const jp_problem *problem, const jp_answer *answer, double *errors) {
     const jp_steps *steps = &answer->steps;
     jp_stability at[JP_MOST_LAYERS];
-    bool measured =
-        answer->structure.bands && problem->model.tells_stability && measure(problem, steps, at);
+    bool measured = answer->structure.bands && problem->model.tells_stability &&
+                    jp_measure_stability(problem, steps, at);
     for (int j = 0; j + 1 < steps->layers; j++) {
         errors[j] =
             fmin(fmin(jp_step_error(answer, j), plateau_error(&problem->model, answer, j)), 1);

@@ -14,10 +14,12 @@ typedef struct jp_stability {
      * a band has y = breakpoint. */
     double breakpoint, restoring;
     double density; /* the breakpoint's slope in q. No band can lie where it is negative */
+    double overlap; /* ⟨φ′²⟩, which is where the atom belongs */
 } jp_stability;
 
 /* Means over the fields at one level, of products of φ's derivatives: `d2d3d3` is ⟨φ″ φ‴²⟩. */
 typedef struct {
+    double slack; /* ⟨1 − φ′²⟩, to which a straight far field adds nothing */
     double d1d1, d2d2, d3d3, d4d4, d2d2d2, d2d3d3, d2d2d2d2;
 } jp_field_means;
 
@@ -36,6 +38,9 @@ static inline double jp_response_slope(const jp_field_means *means, double y) {
 static inline double jp_response_curvature(const jp_field_means *means, double y) {
     return means->d4d4 - 12 * y * means->d2d3d3 + 6 * y * y * means->d2d2d2d2;
 }
+
+/* At each atom, for a model that `tells_stability`. False if the steps cannot be evaluated. */
+bool jp_measure_stability(const jp_problem *problem, const jp_steps *steps, jp_stability *at);
 
 /* The layer of a band whose least density is nearest to 0, for what the steps may bias it by. */
 typedef struct {

@@ -193,6 +193,11 @@ enum { JP_CLOSING_ROUNDS = 7 };
 /* A stretch of q that gathers less than this share of the variance is idle. It is five times what
  * is too thin to probe. */
 #define JP_IDLE_SHARE 1e-3
+/* With less than this share of its even part, the descent may leave an atom anywhere on it. */
+#define JP_UNFELT_SHARE 1e-7
+/* Such an atom hardly moves the fields that place it, so a few rounds take it to their noise. */
+enum { JP_MOST_PLACINGS = 5 };
+#define JP_OVERLAP_NOISE 1e-13
 /* In u. From this near its well, an atom that gains more than rounding is found by Newton's method.
  */
 #define JP_WELL_STRIDE 0.04

@@ -307,6 +307,16 @@ TEST(ising_phases_and_errors_hold_at_a_tighter_tolerance) {
 }
 
 /* Few steps want a light state near q = 1, which finer ones do not. */
+TEST(steps_that_rounding_leaves_unsettled_do_not_change_the_phase) {
+    jampa_mixture band = mixture_of("2:1,7:0.01054"), step = mixture_of("5:1");
+    jampa_free_energy_options options = options_for(JAMPA_SPINS_ISING, &band, 0, 1.4093);
+    options.tolerance = 1e-12;
+    assert_string_equal(solve(options).phase, "full");
+    options = options_for(JAMPA_SPINS_ISING, &step, 2.55, 1.0875769208939743);
+    options.tolerance = 1e-12;
+    assert_string_equal(solve(options).phase, "1rsb");
+}
+
 TEST(a_state_that_dies_on_the_way_to_the_limit_leaves_no_trace) {
     jampa_free_energy_result found = warm(JAMPA_SPINS_ISING, "2:0.0013698812,140:1.80932623e-05",
                                           9.989552e-05, 0.013715988, JAMPA_STEPS_FULL);
@@ -370,6 +380,28 @@ TEST(one_spherical_step_meets_the_limit_just_below_its_transition) {
 }
 
 /* In a band x = ξ‴/(2β ξ″^(3/2)), and with no field it ends where β² ξ″ (1 − q)² = 1. */
+TEST(a_spherical_step_narrower_than_its_error_leaves_the_entropy_one) {
+    for (int n = 0; n < 40; n++) {
+        jampa_free_energy_result found =
+            warm(JAMPA_SPINS_SPHERICAL, "1:0.008039,4:0.01242,15:0.1129,17:0.2201,503:0.04774",
+                 3.955, 0.429324497166 - n * 1e-13, JAMPA_STEPS_FULL);
+        assert_at_most(found.entropy_error, 1e-9);
+    }
+}
+
+/* Its place is ⟨φ′²⟩ by plain quadrature, for one step whose states are frozen. */
+TEST(a_random_field_places_the_least_overlap_of_a_high_power) {
+    jampa_mixture mixture =
+        mixture_of("1:0.1783456681579407,379:0.00021652224565655892,164:0.08447545917127325");
+    jampa_free_energy_options options = options_for(JAMPA_SPINS_ISING, &mixture, 0, 0.2848652274);
+    for (int round = 0; round < 2; round++) {
+        options.steps = round ? 1 : JAMPA_STEPS_FULL;
+        jampa_overlaps overlaps;
+        assert_int_equal(jampa_free_energy_order_parameter(&options, &overlaps, NULL), JAMPA_OK);
+        assert_within(overlaps.steps[1].q, 0.4882917923645, 1e-9);
+    }
+}
+
 TEST(a_spherical_band_is_right_to_rounding) {
     const double temperature = 0.002;
     jampa_mixture mixture = mixture_of("2:0.75,4:0.01");
@@ -438,9 +470,12 @@ int main(void) {
         cmocka_unit_test(a_short_band_at_zero_is_not_called_one_step),
         cmocka_unit_test(ising_phases_and_errors_hold_at_a_tighter_tolerance),
         cmocka_unit_test(one_spherical_step_meets_the_limit_just_below_its_transition),
+        cmocka_unit_test(a_spherical_step_narrower_than_its_error_leaves_the_entropy_one),
+        cmocka_unit_test(a_random_field_places_the_least_overlap_of_a_high_power),
         cmocka_unit_test(a_spherical_band_is_right_to_rounding),
         cmocka_unit_test(the_order_parameter_is_sharp_beside_a_transition),
         cmocka_unit_test(one_step_does_not_stay_at_an_overlap_of_one),
+        cmocka_unit_test(steps_that_rounding_leaves_unsettled_do_not_change_the_phase),
         cmocka_unit_test(a_state_that_dies_on_the_way_to_the_limit_leaves_no_trace),
         cmocka_unit_test(the_overlaps_error_covers_a_state_that_is_about_to_appear),
         cmocka_unit_test(bad_temperatures_are_refused)};

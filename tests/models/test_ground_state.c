@@ -104,6 +104,19 @@ TEST(gamma_is_infinite_only_where_y_starts_from_zero) {
 }
 
 /* The band gains less than the tolerance at K = 10, and less than rounding at K = 20. */
+/* At q = 0 the fields are 0 and φ″ is marginal, so y(0) = ξ‴/(2 ξ″^(3/2)), as on a sphere. */
+TEST(gamma_is_that_of_the_curve_and_not_of_its_first_step) {
+    jampa_mixture mixture = {3, {{2, 0.88}, {3, 0.0026}, {6, 0.28}}};
+    jampa_ground_state_options options = options_for(JAMPA_SPINS_ISING, &mixture, 0);
+    jampa_order_parameter order;
+    assert_int_equal(jampa_ground_state_order_parameter(&options, &order, NULL), JAMPA_OK);
+    assert_close(1 / order.gamma, 6 * 0.0026 / (2 * pow(2 * 0.88, 1.5)), 1e-13);
+    const jampa_step *step = order.steps;
+    double first = step[1].q / 2, second = (step[1].q + step[2].q) / 2;
+    assert_within(step[0].y - (step[1].y - step[0].y) * first / (second - first), 1 / order.gamma,
+                  1e-3);
+}
+
 TEST(an_order_parameter_shows_a_faint_band_or_allows_for_it) {
     for (int size = 4; size <= 20; size += 2) {
         jampa_mixture mixture = named("max-xor", size);
@@ -135,6 +148,41 @@ TEST(a_band_too_faint_for_the_energy_is_scaled_from_its_limit) {
     }
     jampa_ground_state_options options = options_for(JAMPA_SPINS_ISING, &sk, 100);
     assert_int_equal(jampa_ground_state_order_parameter(&options, &order, NULL), JAMPA_INACCURATE);
+}
+
+/* With random energies, a spin in the field h has the mean tanh(y h) across states. */
+TEST(a_high_power_has_one_jump_at_the_mean_square_spin) {
+    const struct {
+        const char *mixture;
+        double field, variance;
+    } cases[] = {{"304:0.01", 0.2, 0},      {"759:1", 0.3, 0},
+                 {"817:1", 0, 0},           {"500:1", 1e-4, 0},
+                 {"1:1e-9,300:1", 0, 1e-9}, {"1:0.178,164:0.0845,379:0.0002", 0, 0.178}};
+    for (size_t n = 0; n < 2 * sizeof cases / sizeof *cases; n++) {
+        jampa_mixture mixture;
+        assert_int_equal(jampa_mixture_parse(cases[n / 2].mixture, &mixture, NULL), JAMPA_OK);
+        jampa_ground_state_options options =
+            options_for(JAMPA_SPINS_ISING, &mixture, cases[n / 2].field);
+        options.tolerance = n % 2 ? 1e-12 : 1e-8;
+        jampa_ground_state_result result = solve(options);
+        assert_int_equal(result.pieces.count, 2);
+        jampa_piece jump = result.pieces.piece[0];
+        double square = 0;
+        for (int i = -400; i <= 400; i++) {
+            double h = options.field + sqrt(cases[n / 2].variance) * i / 50;
+            square += jp_normal_pdf(i / 50.0) / 50 * pow(tanh(jump.y * h), 2);
+        }
+        assert_within(jump.from, square, 1e-7 * square + 1e-13);
+    }
+}
+
+TEST(a_first_jump_that_a_weak_field_moves_fits_in_the_order_parameter) {
+    jampa_mixture mixture = {2, {{3, 1}, {14, 0.02265}}};
+    jampa_ground_state_options options = options_for(JAMPA_SPINS_ISING, &mixture, 5.02e-7);
+    jampa_order_parameter order;
+    assert_int_equal(jampa_ground_state_order_parameter(&options, &order, NULL), JAMPA_OK);
+    assert_true(order.count <= JAMPA_MAX_STEPS + 1);
+    assert_true(order.steps[0].y == 0 && order.steps[1].q < 1e-12);
 }
 
 TEST(a_band_that_has_only_just_appeared_names_the_phase) {
@@ -309,8 +357,11 @@ int main(void) {
         cmocka_unit_test(phases_and_energies_of_known_models),
         cmocka_unit_test(replica_symmetric_spherical_energies_are_exact),
         cmocka_unit_test(gamma_is_infinite_only_where_y_starts_from_zero),
+        cmocka_unit_test(gamma_is_that_of_the_curve_and_not_of_its_first_step),
         cmocka_unit_test(an_order_parameter_shows_a_faint_band_or_allows_for_it),
         cmocka_unit_test(a_band_too_faint_for_the_energy_is_scaled_from_its_limit),
+        cmocka_unit_test(a_high_power_has_one_jump_at_the_mean_square_spin),
+        cmocka_unit_test(a_first_jump_that_a_weak_field_moves_fits_in_the_order_parameter),
         cmocka_unit_test(a_band_that_has_only_just_appeared_names_the_phase),
         cmocka_unit_test(the_certificate_of_a_pure_model_allows_for_rounding),
         cmocka_unit_test(finds_a_second_step_that_has_only_just_appeared),

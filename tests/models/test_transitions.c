@@ -123,6 +123,26 @@ static void check_volume_phases(double margin, jampa_transition_point point, con
 }
 
 /* The phase diagram of Franz, Parisi, Sevelev, Urbani and Zamponi (2017). */
+/* For ξ = q² + c q^p the overlap there has c p (p − 2) q^(p − 1) = field². */
+TEST(a_sphere_in_a_weak_field_turns_unstable_where_rounding_hides_it) {
+    const int powers[] = {3, 8, 20, 300};
+    for (int round = 0; round < 12; round++) {
+        int p = powers[round % 4];
+        double c = 0.1 / (p * p), field = pow(1e-4, 1 + floor(round / 4.0));
+        double q = pow(field * field / (c * p * (p - 2)), 1.0 / (p - 1));
+        jampa_mixture mixture = {2, {{2, 1}, {p, c}}};
+        jampa_transition_point at =
+            of_glass(JAMPA_SPINS_SPHERICAL, &mixture, field).points[JAMPA_TRANSITION_AT];
+        check_point(at, (1 - q) * sqrt(2 + c * p * (p - 1) * pow(q, p - 2)), 1e-13);
+        check_glass_phases(JAMPA_SPINS_SPHERICAL, mixture, field, JAMPA_TRANSITION_AT, "rs",
+                           p == 3 ? "1rsb" : "full");
+    }
+    jampa_mixture quadratic = pure(2), high = pure(1000);
+    assert_false(of_glass(JAMPA_SPINS_SPHERICAL, &high, 1e-60).points[JAMPA_TRANSITION_AT].found);
+    assert_false(
+        of_glass(JAMPA_SPINS_SPHERICAL, &quadratic, 1e-10).points[JAMPA_TRANSITION_AT].found);
+}
+
 TEST(the_perceptron_breaks_in_two_ways) {
     jampa_transitions_result mild = of_perceptron(-1);
     check_point(mild.points[JAMPA_TRANSITION_AT], 7.8735602405, 1e-11);
@@ -143,6 +163,7 @@ int main(void) {
         cmocka_unit_test(the_ising_cubic_glass_has_three_transitions),
         cmocka_unit_test(pure_spheres_have_their_closed_forms),
         cmocka_unit_test(the_phase_changes_within_a_millionth_of_each),
+        cmocka_unit_test(a_sphere_in_a_weak_field_turns_unstable_where_rounding_hides_it),
         cmocka_unit_test(the_perceptron_breaks_in_two_ways)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -94,6 +94,19 @@ static jampa_status solve_on_sphere(const jampa_ground_state_options *options,
     return jp_check_tolerance(found.error, found.scale, options->tolerance, call);
 }
 
+/* A band that starts at q = 0 has the replicon 0 there, which gives y(0). Its first step is the
+ * mean over a stretch, and can be many times higher. */
+static void start_band_exactly(const scaled_glass *scaled, jampa_order_parameter *order) {
+    const jampa_piece *first = order->pieces.piece;
+    double second = jp_xi(&scaled->glass, 2, 0), third = jp_xi(&scaled->glass, 3, 0);
+    if (isfinite(order->gamma) && first->kind == JAMPA_BAND && second > 0 && third > 0) {
+        order->gamma = scaled->unit * 2 * second * sqrt(second) / third;
+        for (size_t j = 1; j < order->count; j++) {
+            order->steps[j].m_tilde = order->steps[j].y * order->gamma;
+        }
+    }
+}
+
 /* Asks the engine, and describes its answer unless that is a rate of 0. */
 static jampa_status ask(const jp_question *question, const scaled_glass *scaled, jp_answer *answer,
                         jampa_pieces *pieces, jampa_order_parameter *order, jampa_call *call) {
@@ -107,6 +120,9 @@ static jampa_status ask(const jp_question *question, const scaled_glass *scaled,
         jp_pieces_of(question, answer, scaled->unit, pieces);
         if (order) {
             jp_order_export(question, answer, scaled->unit, order);
+        }
+        if (order && isnan(question->load)) {
+            start_band_exactly(scaled, order);
         }
     }
     return status;

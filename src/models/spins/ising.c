@@ -20,7 +20,8 @@ jp_stability jp_ising_stability(const jp_glass *glass, double q, double beta,
     double y = (third * field->d2d2 + second * second * field->d3d3) / restoring;
     double bend = fourth * field->d2d2 + 3 * second * third * jp_response_slope(field, y) +
                   second * second * second * jp_response_curvature(field, y);
-    return (jp_stability){1 - second * field->d2d2, y, restoring, bend / restoring};
+    return (jp_stability){1 - second * field->d2d2, y, restoring, bend / restoring,
+                          1 - field->slack};
 }
 
 jp_expr jp_ising_functional(const jp_glass *glass, const jp_layers *layers, int count,

@@ -80,6 +80,18 @@ jp_chord jp_fit_chord(const jp_glass *glass, jp_interval over) {
     return (jp_chord){end * (1 + fall), end, end * fall / length};
 }
 
+/* There λ² = q/(ξ′ + field²), so the replicon goes as field² + ξ′ − q ξ″, in which q² cancels. */
+double jp_first_stability(const jp_glass *glass, double q) {
+    double field = hypot(glass->field, sqrt(jp_xi(glass, 1, 0)));
+    double ratio = 0;
+    for (size_t i = 0; i < glass->mixture.count; i++) {
+        jampa_term term = glass->mixture.terms[i];
+        double root = term.p > 2 ? pow(q, (term.p - 1) / 2.0) / field : 0;
+        ratio += term.coefficient * term.p * (term.p - 2) * root * root;
+    }
+    return 2 / (1 + ratio) - 1;
+}
+
 /* Two terms trade places over a fixed share of −log q, and none changes within 1e-4 of q = 1. */
 double jp_next_overlap(double q, bool up) {
     const double ratio = 1.1, nearest = 1e-4, deepest = 60;

@@ -29,6 +29,10 @@ jp_moments jp_chord_moments(double length, double end, double y);
 
 jp_chord jp_fit_chord(const jp_glass *glass, jp_interval over);
 
+/* Has the sign of the replicon where y first rises, at q, in a field that holds it there. In a weak
+ * field the replicon itself is below rounding, and this is not. */
+double jp_first_stability(const jp_glass *glass, double q);
+
 /* The next point up or down a grid that resolves every mixture. It ends at 0 and 1. */
 double jp_next_overlap(double q, bool up);
 

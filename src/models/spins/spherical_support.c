@@ -72,6 +72,9 @@ static double stability(const jp_support *support, double q, double lambda) {
 
 static jp_tangent mismatch(double q, void *data) {
     const condition *of = data;
+    if (of->kind == BAND_START && of->i == 0 && of->support->s == 0) {
+        return (jp_tangent){jp_first_stability(of->support->glass, q), NAN};
+    }
     double before = of->kind == BAND_END ? 0 : chord_before(of->support, of->i, q).end;
     double after = of->kind == BAND_START ? 0 : chord_after(of->support, of->i, q).start;
     return (jp_tangent){of->kind == JUMP         ? 1 - before / after
@@ -277,13 +280,28 @@ static bool relax(jp_support *support) {
     return false;
 }
 
+/* In a weak field a single state can be unstable by less than rounding. What it splits into then
+ * meets every other condition as it stands. */
+static void split_faint_state(jp_support *support) {
+    jp_interval *part = support->part;
+    if (support->cap > 0 && support->count == 1 && part->from == part->to &&
+        has_first_plateau(support) && jp_first_stability(support->glass, part->to) < 0) {
+        part->from = settle((condition){support, 0, BAND_START}, part->from);
+        follow_zones(support);
+    }
+}
+
 bool jp_find_support(const jp_glass *glass, double cap, jp_support *support) {
     *support = (jp_support){.glass = glass, .cap = cap, .count = 1, .part = {{0, cap > 0 ? 0 : 1}}};
     /* A rounded q^p is off by up to p units in the last place. */
     support->rounding = DBL_EPSILON * (16 + 2 * fmax(jp_xi(glass, 3, 1) / jp_xi(glass, 2, 1), 0));
     support->zones = jp_convex_zones(glass, support->zone);
     follow_zones(support);
-    return relax(support);
+    if (!relax(support)) {
+        return false;
+    }
+    split_faint_state(support);
+    return true;
 }
 
 bool jp_raise_support(jp_support *support, double s) {

@@ -101,7 +101,13 @@ static double replicon_at_log_odds(search *own, double x) {
     own->u = log1p(exp(x));
     jp_falling_root(lack_of_load, own,
                     (jp_root_search){-farthest, farthest, log(own->gibbs.load), root_tolerance, 1});
-    return one_state_at(own, own->u).last.replicon;
+    jp_gibbs_state state = one_state_at(own, own->u);
+    if (log(own->gibbs.load) > farthest - 1) {
+        return NAN;
+    }
+    return own->gibbs.single_stability
+               ? own->gibbs.single_stability(own->gibbs.system, own->overlap)
+               : state.last.replicon;
 }
 
 static jampa_transition_point find_instability(search *own, jp_load_range range) {

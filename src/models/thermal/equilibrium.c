@@ -54,7 +54,11 @@ static void take_one_state(quest *own, const jp_one_state *one) {
     /* With no field, overlaps of 0 always occur. Only the quadratic sphere's single state leaves
      * them. */
     bool quadratic = !gibbs->clock && gibbs->last_well == 0;
-    if (one->u > 0 && !own->problem.model.has_field && !quadratic) {
+    bool unstable =
+        own->problem.model.has_field
+            ? gibbs->single_stability && gibbs->single_stability(gibbs->system, -expm1(-one->u)) < 0
+            : !quadratic;
+    if (one->u > 0 && unstable) {
         observables->state.last.replicon =
             fmin(observables->state.last.replicon, -2 * own->replicon_noise);
     }
@@ -62,10 +66,20 @@ static void take_one_state(quest *own, const jp_one_state *one) {
 
 typedef enum { HOLDS, NEW_STATE, SPLITS } verdict;
 
+/* A step that has just opened where no band can lie is stable, but only by the square of its width,
+ * which rounding can outweigh. */
+static bool is_new_step(const jp_equilibrium *found) {
+    const double narrow_u = 1e-3;
+    const jp_steps *steps = &found->answer.steps;
+    int last = steps->layers - 1;
+    return jp_steps_atoms(steps) > 1 && found->observables.state.last.density < 0 &&
+           steps->u[last] - steps->u[last - 1] < narrow_u;
+}
+
 static verdict try_to_break(quest *own, jp_new_atom *atom) {
     const jp_answer *answer = &own->found->answer;
     const jp_gibbs_state *state = &own->found->observables.state;
-    bool splits = state->last.replicon < -own->replicon_noise;
+    bool splits = state->last.replicon < -own->replicon_noise && !is_new_step(own->found);
     bool banded = own->banded || jp_ends_in_band(&answer->structure, &answer->steps);
     /* Behind hard walls a survey does not look for wells. */
     bool may_have_well =
@@ -132,7 +146,8 @@ static void take_faint_split(quest *own, const jp_new_atom *atom) {
     observables->of[JP_OVERLAP].value += exp(-answer->steps.u[answer->steps.layers - 1]) -
                                          exp(-atom->steps.u[atom->steps.layers - 1]);
     double second_order = 10 * sqrt(atom->distance) / fabs(1 - parent.state.last.breakpoint);
-    jp_doubt_by(observables, fmin(second_order, 3), &parent);
+    double rounding = 2 * own->replicon_noise / atom->distance;
+    jp_doubt_by(observables, fmin(second_order + rounding, 3), &parent);
     jp_doubt_by_gain(observables, jp_gibbs_of(&own->problem)->load, atom->gain, atom->distance);
     answer->structure.flat[answer->steps.layers - 1] = !(parent.state.last.density > 0);
     answer->value -= atom->gain / 2;
@@ -247,7 +262,7 @@ static void describe(const quest *own) {
         jp_doubt_nearby_state(found, &own->problem, own->well, own->accuracy.tolerance);
     }
     found->first_q_error =
-        jp_place_first_atom(model, found->observables.of[JP_MAGNETISATION], &found->answer);
+        jp_place_first_atom(&own->problem, found->observables.of[JP_MAGNETISATION], &found->answer);
     jp_question asked = {.model = *model, .load = NAN, .steps = own->accuracy.steps};
     jp_pieces_of(&asked, &found->answer, jp_gibbs_cap(jp_gibbs_of(&own->problem)), &found->pieces);
     jampa_piece *first = &found->pieces.piece[0];

@@ -5,6 +5,6 @@
 #include "parisi/question.h"
 
 /* Puts it in its place, and returns its error there; or 0 if the descent had placed it. */
-double jp_place_first_atom(const jp_model *model, jp_estimate magnetisation, jp_answer *answer);
+double jp_place_first_atom(const jp_problem *problem, jp_estimate magnetisation, jp_answer *answer);
 
 #endif

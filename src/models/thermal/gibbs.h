@@ -27,6 +27,8 @@ struct jp_gibbs {
     /* Fills `state` too, unless it is null. */
     jp_terms (*terms)(const jp_gibbs *gibbs, const jp_layers *layers, jp_gibbs_state *state);
     double (*clock)(const void *system, double q); /* as a jp_model's */
+    /* Null, or has the sign of a single state's replicon in a field, however faint that is. */
+    double (*single_stability)(const void *system, double q);
     const void *system;
     jp_model traits;  /* all but its functions and data */
     double load;      /* 1/T, or α */

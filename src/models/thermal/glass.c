@@ -9,6 +9,7 @@
 
 #include "models/spins/cusp.h"
 #include "models/spins/ising.h"
+#include "models/spins/spherical_curve.h"
 #include "numerics/task.h"
 
 #include <jampa/thermal.h>
@@ -132,11 +133,16 @@ static double variance_by(const void *system, double q) {
     return jp_xi(system, 1, q);
 }
 
+static double spherical_stability(const void *system, double q) {
+    return jp_first_stability(system, q);
+}
+
 jp_gibbs jp_glass_gibbs(const jp_glass *glass, jampa_spins spins, double beta) {
     bool ising = spins == JAMPA_SPINS_ISING;
     int highest = glass->mixture.terms[glass->mixture.count - 1].p;
     return (jp_gibbs){.terms = ising ? ising_terms : spherical_terms,
                       .clock = ising ? variance_by : NULL,
+                      .single_stability = ising ? NULL : spherical_stability,
                       .system = glass,
                       .traits = {.crowding = ising && highest > 1 ? 0.5 : 0,
                                  .has_field = jp_has_field(glass),

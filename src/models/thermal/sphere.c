@@ -61,6 +61,11 @@ bool jp_equilibrate_sphere(const jp_glass *glass, double beta, jp_warm_sphere *f
         jp_interval *part = &moved.part[i];
         *part = (jp_interval){fmax(part->from - errors.from, part->from / 2),
                               fmax(part->to - errors.to, part->to / 2)};
+        /* Just past a transition it can overtake the parts before it, and takes them along. */
+        for (int j = 0; j < i; j++) {
+            moved.part[j].from = fmin(moved.part[j].from, part->from);
+            moved.part[j].to = fmin(moved.part[j].to, part->from);
+        }
         state beside = state_of(&moved);
         for (int n = 0; n < JP_OBSERVABLES; n++) {
             found->of[n].error += 2 * fabs(beside.of[n] - own.of[n]);
