@@ -207,8 +207,10 @@ void jp_height_errors(const jp_problem *problem, const jp_answer *answer, double
         errors[j] =
             fmin(fmin(jp_step_error(answer, j), plateau_error(&problem->model, answer, j)), 1);
         if (answer->structure.flat[j] && lies_in_band(&answer->structure, j)) {
-            /* The steps are too wide to have opened this gap. */
-            errors[j] = fmax(errors[j], jp_steps_jump(steps, j) / steps->y[j]);
+            /* The steps are too wide to have opened this gap. A large jump at the band's end
+             * is no measure of them. */
+            double rise = fmin(jp_steps_jump(steps, j), jp_steps_jump(steps, j + 1));
+            errors[j] = fmax(errors[j], rise / steps->y[j]);
         }
         if (measured && !answer->structure.flat[j] && at[j].density > 0 && at[j + 1].density > 0) {
             /* The curve is the breakpoint, which errs by about as much as the replicon does. */

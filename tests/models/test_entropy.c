@@ -22,6 +22,16 @@ TEST(a_light_load_costs_each_constraint_its_own_chance) {
     }
 }
 
+TEST(a_gap_after_a_large_first_jump_has_a_small_error) {
+    jampa_kernel gelu;
+    assert_int_equal(jampa_kernel_named("gelu", &gelu, NULL), JAMPA_OK);
+    jampa_entropy_options options = options_for(-0.493, 6.5156, JAMPA_STEPS_FULL);
+    options.constraint.kernel = &gelu;
+    jampa_overlaps overlaps;
+    assert_int_equal(jampa_entropy_order_parameter(&options, &overlaps, NULL), JAMPA_OK);
+    assert_at_most(overlaps.steps[1].error, 0.01);
+}
+
 TEST(a_symmetric_interval_is_annealed_until_it_breaks) {
     jampa_set set = {1, {{-0.5, 0.5}}};
     jampa_entropy_options options = options_for(0, 0.5, JAMPA_STEPS_FULL);
@@ -247,6 +257,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(known_values_are_met),
         cmocka_unit_test(a_light_load_costs_each_constraint_its_own_chance),
+        cmocka_unit_test(a_gap_after_a_large_first_jump_has_a_small_error),
         cmocka_unit_test(a_symmetric_interval_is_annealed_until_it_breaks),
         cmocka_unit_test(a_constant_term_is_quenched),
         cmocka_unit_test(the_volume_vanishes_at_the_threshold),
