@@ -342,6 +342,17 @@ TEST(the_overlaps_error_covers_a_state_that_is_about_to_appear) {
     }
 }
 
+TEST(a_fixed_step_too_faint_to_descend_to_keeps_an_error_that_holds) {
+    jampa_mixture mixture = mixture_of("2:1,17:1.102e-06");
+    jampa_free_energy_options options = options_for(JAMPA_SPINS_SPHERICAL, &mixture, 0, 0.01823);
+    options.steps = 3;
+    jampa_free_energy_result usual = solve(options);
+    options.tolerance = 1e-12;
+    jampa_free_energy_result tight;
+    assert_at_most(jampa_free_energy(&options, &tight, NULL), JAMPA_INACCURATE);
+    assert_agree(usual, tight);
+}
+
 /* At x = 1 its states are frozen solid, which is where the descent starts from. */
 TEST(one_step_does_not_stay_at_an_overlap_of_one) {
     assert_agree(warm(JAMPA_SPINS_ISING, "12:0.5", 0.0046844, 0.2123156, 1),
@@ -478,6 +489,7 @@ int main(void) {
         cmocka_unit_test(steps_that_rounding_leaves_unsettled_do_not_change_the_phase),
         cmocka_unit_test(a_state_that_dies_on_the_way_to_the_limit_leaves_no_trace),
         cmocka_unit_test(the_overlaps_error_covers_a_state_that_is_about_to_appear),
+        cmocka_unit_test(a_fixed_step_too_faint_to_descend_to_keeps_an_error_that_holds),
         cmocka_unit_test(bad_temperatures_are_refused)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

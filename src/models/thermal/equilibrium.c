@@ -147,7 +147,9 @@ static void take_faint_split(quest *own, const jp_new_atom *atom) {
                                          exp(-atom->steps.u[atom->steps.layers - 1]);
     double second_order = 10 * sqrt(atom->distance) / fabs(1 - parent.state.last.breakpoint);
     double rounding = 2 * own->replicon_noise / atom->distance;
-    jp_doubt_by(observables, fmin(second_order + rounding, 3), &parent);
+    /* The new atom is put at a band's edge, which a fixed number of steps falls short of. */
+    bool falls_short = own->accuracy.steps != JAMPA_STEPS_FULL && parent.state.last.density > 0;
+    jp_doubt_by(observables, fmin(second_order + rounding + falls_short, 3), &parent);
     jp_doubt_by_gain(observables, jp_gibbs_of(&own->problem)->load, atom->gain, atom->distance);
     answer->structure.flat[answer->steps.layers - 1] = !(parent.state.last.density > 0);
     answer->value -= atom->gain / 2;
