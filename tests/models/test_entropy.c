@@ -221,6 +221,21 @@ TEST(a_rarely_reached_interval_does_not_keep_the_volume_from_vanishing) {
     assert_at_most(far.error, 0.01);
 }
 
+/* Steps shift the curve by an amount that grows slowly as the threshold nears, with no leap. */
+TEST(a_narrow_gap_gives_its_steps_however_faint_their_first_gain) {
+    jampa_set set = {2, {{0, 2.3430046}, {2.3584439, INFINITY}}};
+    double before = 0;
+    for (int halvings = 0; halvings < 5; halvings++) {
+        double excess = ldexp(2e-6, -halvings);
+        jampa_entropy_result two = solve_near_end(&set, 2, excess);
+        double offset = two.entropy - solve_near_end(&set, 0, excess).entropy;
+        assert_string_equal(two.phase, "2rsb");
+        assert_at_most(before, offset);
+        assert_at_most(offset, before + 1e-3);
+        before = offset;
+    }
+}
+
 /* At the same distance from its own threshold, a volume hardly depends on the steps. */
 TEST(several_intervals_have_a_rough_volume_right_at_the_threshold) {
     jampa_set set = {2, {{-2, -1}, {0.5, 1}}};
@@ -270,6 +285,7 @@ int main(void) {
         cmocka_unit_test(a_bands_heights_are_those_of_its_fields),
         cmocka_unit_test(a_rarely_reached_interval_does_not_keep_the_volume_from_vanishing),
         cmocka_unit_test(several_intervals_have_a_rough_volume_right_at_the_threshold),
+        cmocka_unit_test(a_narrow_gap_gives_its_steps_however_faint_their_first_gain),
         cmocka_unit_test(binary_weights_are_counted),
         cmocka_unit_test(points_hold_no_volume)};
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -20,6 +20,9 @@ static const double roughest_tolerance = 1e-3;
 /* A new atom that gains less than this share of the tolerance is taken to first order. */
 static const double faint_share = 0.02;
 static const double clear_distance = 0.3;
+/* In the replicon. Past the second, the steps that gain are too far from the split to be reached.
+ */
+static const double near_transition = 0.01, beyond_descent = 3;
 
 typedef struct {
     jp_problem problem;
@@ -241,7 +244,10 @@ static jampa_status break_symmetry(quest *own) {
         double slight = (kind == NEW_STATE && !own->extrapolated) || own->accuracy.detailed
                             ? tightest_tolerance
                             : fmax(tolerance, tightest_tolerance);
-        if (atom.gain < faint_share * slight * answer->scale) {
+        /* Far from its transition, a volume's split can gain much more than its first order. */
+        bool insists = kind == SPLITS && jp_gibbs_of(&own->problem)->is_volume &&
+                       atom.distance > near_transition && atom.distance < beyond_descent;
+        if (atom.gain < faint_share * slight * answer->scale && !insists) {
             own->found->faint = true;
             (kind == NEW_STATE ? take_light_state : take_faint_split)(own, &atom);
             break;

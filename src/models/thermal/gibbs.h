@@ -36,6 +36,7 @@ struct jp_gibbs {
     double last_well; /* in u: no new state first appears beyond this. 0 if none ever does */
     /* Where the replicon is 1 − stiffness · load² (1 − q)^power or more from q on; or 0. */
     double stiffness, power;
+    double narrowest_gap; /* for a volume: between two allowed intervals, and 1 at most */
     jp_gibbs_state *watched;
 };
 

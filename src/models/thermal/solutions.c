@@ -37,12 +37,12 @@ static jampa_status find_excess(double alpha, int steps, jp_end_finder find_end,
 
 /* A rare field between two intervals makes a narrow state very unstable, yet a split in place gains
  * next to nothing. The steps that gain lie far below it, where they may be too thin to find. They
- * move the threshold, and the single state's entropy follows that, to about the root of the move.
- */
+ * move the threshold, and the single state's entropy follows that, to about the root of the move
+ * over the narrowest gap. */
 static jampa_status allow_for_distant_steps(const jp_gibbs *gibbs, int steps,
                                             jp_end_finder find_end, void *data,
                                             jp_equilibrium *found, jampa_call *call) {
-    const double unstable = -0.3, very_unstable = -3, evident_gain = 1e-3, tolerance = 1e-12;
+    const double unstable = -0.01, very_unstable = -3, evident_gain = 1e-3, tolerance = 1e-12;
     const double least_share = 0.25, doubt_per_root = 3;
     if (!gibbs->traits.rugged || steps == 0 || found->observables.state.last.replicon > unstable) {
         return JAMPA_OK;
@@ -57,7 +57,8 @@ static jampa_status allow_for_distant_steps(const jp_gibbs *gibbs, int steps,
     status = engine.cancelled ? jp_fail(call, JAMPA_CANCELLED, "cancelled") : JAMPA_OK;
     jp_engine_close(&engine);
     double gain = one.value - found->answer.value;
-    if (!(gain < evident_gain && (found->faint || one.state.last.replicon < very_unstable))) {
+    if (!(gain < evident_gain && (found->faint || jp_steps_atoms(&found->answer.steps) == 1 ||
+                                  one.state.last.replicon < very_unstable))) {
         return status;
     }
     jp_estimate symmetric, end;
@@ -73,12 +74,13 @@ static jampa_status allow_for_distant_steps(const jp_gibbs *gibbs, int steps,
     /* The entropy's slope in α is its constraints' term over α. */
     double expected = one.scale * (distance + move) / alpha * shift;
     if (gain < least_share * expected) {
-        double doubt = fmin(expected, doubt_per_root * sqrt(move / alpha) * (1 + shift));
+        double reach = sqrt(move / alpha) / gibbs->narrowest_gap;
+        double doubt = fmin(expected, doubt_per_root * reach * (1 + shift));
         found->answer.value = one.value - expected;
         found->answer.error += doubt + end.error / distance;
         found->answer.steps_error += 1;
         jp_estimate *overlap = &found->observables.of[JP_OVERLAP];
-        overlap->error += exp(-one.u) * fmin(10 * shift + 10 * sqrt(move / alpha), 1);
+        overlap->error += exp(-one.u) * fmin(10 * shift + 10 * reach, 1);
     }
     return JAMPA_OK;
 }

@@ -244,6 +244,11 @@ jp_gibbs jp_volume_gibbs(const jp_constraint *constraint, double alpha) {
                       .load = alpha,
                       .is_volume = true,
                       .last_well = convex ? 0 : last_well};
+    gibbs.narrowest_gap = 1;
+    for (size_t i = 1; i < constraint->set.count; i++) {
+        const jampa_interval *interval = &constraint->set.intervals[i];
+        gibbs.narrowest_gap = fmin(gibbs.narrowest_gap, interval->low - interval[-1].high);
+    }
     gibbs.traits.crowding = 1;
     gibbs.traits.hard_walls = gibbs.traits.logarithmic = gibbs.traits.tells_stability = true;
     return gibbs;

@@ -49,13 +49,11 @@ def volumes(trial):
 
 def rare_gaps(trial):
     """A set that is nearly a half-line loses its volume in the same way with any steps."""
-    wall, far = trial.between(0, 1.5), trial.between(2, 3)
-    given = {
-        "allow": trial.pick(
-            f"-inf:{-trial.between(7.5, 11)},{wall}:inf",
-            f"{wall}:{far},{far + trial.sized(0.01, 0.5)}:inf",
-        )
-    }
+    wall, far, gap = trial.between(0, 1.5), trial.between(2, 3), trial.sized(0.01, 0.5)
+    allow, gap = trial.pick(
+        (f"-inf:{-trial.between(7.5, 11)},{wall}:inf", 1), (f"{wall}:{far},{far + gap}:inf", gap)
+    )
+    given = {"allow": allow}
     steps, excess = trial.pick("full", "full", 1, 2), trial.sized(1e-7, 1e-2)
     rows, ends = [], []
     for k in (0, steps):
@@ -63,8 +61,11 @@ def rare_gaps(trial):
         rows.append(trial.row("entropy", **given, alpha=end * (1 - excess), steps=k))
         ends.append(end)
     move = max(1 - ends[1] / ends[0], 0) + 1e-11
-    slack = min(2 * move / excess, 3 * math.sqrt(move) * (1 + math.log1p(move / excess)))
+    # Steps lie where 1 − q is about the gap's square, and their gain goes as the root of move / that.
+    slack = min(2 * move / excess, 3 * math.sqrt(move) / gap * (1 + math.log1p(move / excess)))
     agree(rows[0]["entropy"], rows[1]["entropy"], both(*rows) + slack)
+    tight = trial.row("entropy", **given, alpha=rows[1]["alpha"], steps=steps, tolerance=1e-11)
+    agree(rows[1]["entropy"], tight["entropy"], both(rows[1], tight))
 
 
 def check_volume(trial, given, alpha):
