@@ -221,6 +221,16 @@ TEST(a_rarely_reached_interval_does_not_keep_the_volume_from_vanishing) {
     assert_at_most(far.error, 0.01);
 }
 
+TEST(steps_that_are_too_thin_to_reach_still_leave_a_volume) {
+    jampa_set set = {2, {{-INFINITY, -10.335924808637255}, {0.8547465466635134, INFINITY}}};
+    jampa_entropy_options options = options_for(0, 0.6140419362851929, JAMPA_STEPS_FULL);
+    options.constraint.allowed = &set;
+    jampa_entropy_result found;
+    assert_at_most(jampa_entropy(&options, &found, NULL), JAMPA_INACCURATE);
+    options.steps = 0;
+    assert_within(found.entropy, solve(options).entropy, 1e-6);
+}
+
 /* Steps shift the curve by an amount that grows slowly as the threshold nears, with no leap. */
 TEST(a_narrow_gap_gives_its_steps_however_faint_their_first_gain) {
     jampa_set set = {2, {{0, 2.3430046}, {2.3584439, INFINITY}}};
@@ -286,6 +296,7 @@ int main(void) {
         cmocka_unit_test(a_rarely_reached_interval_does_not_keep_the_volume_from_vanishing),
         cmocka_unit_test(several_intervals_have_a_rough_volume_right_at_the_threshold),
         cmocka_unit_test(a_narrow_gap_gives_its_steps_however_faint_their_first_gain),
+        cmocka_unit_test(steps_that_are_too_thin_to_reach_still_leave_a_volume),
         cmocka_unit_test(binary_weights_are_counted),
         cmocka_unit_test(points_hold_no_volume)};
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -22,7 +22,7 @@ static const double faint_share = 0.02;
 static const double clear_distance = 0.3;
 /* In the replicon. Past the second, the steps that gain are too far from the split to be reached.
  */
-static const double near_transition = 0.01, beyond_descent = 3;
+static const double near_transition = 3e-5, beyond_descent = 3;
 
 typedef struct {
     jp_problem problem;
@@ -224,6 +224,26 @@ static jampa_status descend_from(quest *own, const jp_new_atom *atom, double tol
     return jp_has_result(status) ? JAMPA_OK : status;
 }
 
+/* Where rare fields unsettle a volume, its split soon gains much more than its first order. */
+static bool is_understated(const quest *own, const jp_new_atom *atom, verdict kind) {
+    return kind == SPLITS && own->problem.model.hard_walls && own->problem.model.rugged &&
+           atom->distance > near_transition && atom->distance < beyond_descent;
+}
+
+/* If it fails or keeps no new atom, all stays as it was. */
+static jampa_status try_descent(quest *own, const jp_new_atom *atom, double tolerance) {
+    quest before = *own;
+    jp_equilibrium found = *own->found;
+    jampa_status status = descend_from(own, atom, tolerance);
+    bool kept = jp_steps_atoms(&own->found->answer.steps) > jp_steps_atoms(&found.answer.steps);
+    if (status == JAMPA_FAILED || (status == JAMPA_OK && !kept)) {
+        *own = before;
+        *own->found = found;
+        return JAMPA_FAILED;
+    }
+    return status;
+}
+
 static jampa_status break_symmetry(quest *own) {
     enum { MOST_ROUNDS = 4 };
     jp_answer *answer = &own->found->answer;
@@ -244,15 +264,16 @@ static jampa_status break_symmetry(quest *own) {
         double slight = (kind == NEW_STATE && !own->extrapolated) || own->accuracy.detailed
                             ? tightest_tolerance
                             : fmax(tolerance, tightest_tolerance);
-        /* Far from its transition, a volume's split can gain much more than its first order. */
-        bool insists = kind == SPLITS && jp_gibbs_of(&own->problem)->is_volume &&
-                       atom.distance > near_transition && atom.distance < beyond_descent;
-        if (atom.gain < faint_share * slight * answer->scale && !insists) {
+        bool faint = atom.gain < faint_share * slight * answer->scale;
+        jampa_status status = !faint ? descend_from(own, &atom, tolerance)
+                              : is_understated(own, &atom, kind)
+                                  ? try_descent(own, &atom, tolerance)
+                                  : JAMPA_FAILED;
+        if (faint && status == JAMPA_FAILED) {
             own->found->faint = true;
             (kind == NEW_STATE ? take_light_state : take_faint_split)(own, &atom);
             break;
         }
-        jampa_status status = descend_from(own, &atom, tolerance);
         if (status != JAMPA_OK || jp_steps_atoms(&answer->steps) <= atoms) {
             return status;
         }

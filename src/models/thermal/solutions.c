@@ -57,8 +57,7 @@ static jampa_status allow_for_distant_steps(const jp_gibbs *gibbs, int steps,
     status = engine.cancelled ? jp_fail(call, JAMPA_CANCELLED, "cancelled") : JAMPA_OK;
     jp_engine_close(&engine);
     double gain = one.value - found->answer.value;
-    if (!(gain < evident_gain && (found->faint || jp_steps_atoms(&found->answer.steps) == 1 ||
-                                  one.state.last.replicon < very_unstable))) {
+    if (!(gain < evident_gain && (found->faint || one.state.last.replicon < very_unstable))) {
         return status;
     }
     jp_estimate symmetric, end;
@@ -73,11 +72,13 @@ static jampa_status allow_for_distant_steps(const jp_gibbs *gibbs, int steps,
     double shift = log1p(move / distance);
     /* The entropy's slope in α is its constraints' term over α. */
     double expected = one.scale * (distance + move) / alpha * shift;
+    /* A move within the threshold's own error does not show. */
+    found->answer.error += doubt_per_root * end.error / distance;
     if (gain < least_share * expected) {
         double reach = sqrt(move / alpha) / gibbs->narrowest_gap;
         double doubt = fmin(expected, doubt_per_root * reach * (1 + shift));
         found->answer.value = one.value - expected;
-        found->answer.error += doubt + end.error / distance;
+        found->answer.error += doubt;
         found->answer.steps_error += 1;
         jp_estimate *overlap = &found->observables.of[JP_OVERLAP];
         overlap->error += exp(-one.u) * fmin(10 * shift + 10 * reach, 1);

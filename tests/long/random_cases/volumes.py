@@ -61,7 +61,7 @@ def rare_gaps(trial):
         rows.append(trial.row("entropy", **given, alpha=end * (1 - excess), steps=k))
         ends.append(end)
     move = max(1 - ends[1] / ends[0], 0) + 1e-11
-    # Steps lie where 1 − q is about the gap's square, and their gain goes as the root of move / that.
+    # Steps lie where 1 − q is about the gap's square, and gain about the root of move over that.
     slack = min(2 * move / excess, 3 * math.sqrt(move) / gap * (1 + math.log1p(move / excess)))
     agree(rows[0]["entropy"], rows[1]["entropy"], both(*rows) + slack)
     tight = trial.row("entropy", **given, alpha=rows[1]["alpha"], steps=steps, tolerance=1e-11)
