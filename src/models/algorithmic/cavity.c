@@ -95,15 +95,19 @@ static jampa_status solve_warm(grid *own, jampa_call *call) {
     jp_accuracy accuracy = {JAMPA_STEPS_FULL, fmin(own->options->tolerance, loosest_tolerance),
                             false, keep_rungs, own};
     jampa_status status = jp_equilibrate(&gibbs, accuracy, &found, call);
-    /* A few steps have no coarser ones to tell their error, and settle long after their value. */
-    if (jp_has_result(status) && !found.answer.structure.bands && !found.faint &&
-        found.answer.steps_error > unsettled_steps) {
+    /* A few steps have no coarser ones to tell their error. If they have not settled, a second run
+     * with finer quadrature tells it. */
+    bool twice = jp_has_result(status) && !found.answer.structure.bands && !found.faint &&
+                 found.answer.steps_error > unsettled_steps;
+    jp_steps first = twice ? found.answer.steps : (jp_steps){0};
+    if (twice) {
         accuracy.detailed = true;
         status = jp_equilibrate(&gibbs, accuracy, &found, call);
     }
     if (jp_has_result(status)) {
-        if (own->solutions < 2 && (found.answer.structure.bands || found.faint)) {
-            jp_make_staircase(&found.parent, &(jp_survey){0}, &own->stairs[1]);
+        bool grown = found.answer.structure.bands || found.faint;
+        if (own->solutions < 2 && (grown || twice)) {
+            jp_make_staircase(grown ? &found.parent : &first, &(jp_survey){0}, &own->stairs[1]);
             own->solutions = 2;
         }
         own->solutions += own->solutions == 0;

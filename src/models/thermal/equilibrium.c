@@ -218,7 +218,7 @@ static jampa_status descend_from(quest *own, const jp_new_atom *atom, double tol
         found->observables = jp_observe_minimum(&own->problem, &found->answer.steps);
     }
     if (jp_has_result(status)) {
-        jp_doubt_faint_features(found, own->problem.model.has_field);
+        jp_doubt_faint_features(&found->answer, &found->observables, own->problem.model.has_field);
     }
     own->replicon_noise = 1e-10;
     return jp_has_result(status) ? JAMPA_OK : status;
@@ -285,10 +285,11 @@ static void describe(const quest *own) {
     const jp_model *model = &own->problem.model;
     jp_equilibrium *found = own->found;
     if (own->accuracy.steps == JAMPA_STEPS_FULL) {
-        jp_doubt_band_end(found);
+        jp_doubt_band_end(&found->answer, &found->observables);
     }
     if (own->extrapolated) {
-        jp_doubt_nearby_state(found, &own->problem, own->well, own->accuracy.tolerance);
+        jp_doubt_nearby_state(&found->answer, &found->observables, &own->problem, own->well,
+                              own->accuracy.tolerance);
     }
     found->first_q_error =
         jp_place_first_atom(&own->problem, found->observables.of[JP_MAGNETISATION], &found->answer);
