@@ -23,6 +23,17 @@ typedef struct {
     bool holds_size; /* λ(0) is kept as it is */
 } walker;
 
+/* Field by field, since most of a walker is large arrays that need no clearing. */
+static void start_walker(walker *w, const jp_problem *problem, const jp_steps *steps,
+                         double radius) {
+    w->problem = problem;
+    w->steps = *steps;
+    w->radius = radius;
+    w->blocked = w->holds_size = false;
+    w->damping = w->at.value = w->at.scale = 0;
+    w->at.size = 0;
+}
+
 static bool look(walker *w) {
     if (!jp_steps_in_order(&w->steps)) {
         return false;
@@ -202,15 +213,10 @@ static void take_last_move(const walker *w, jp_trust_step step, jp_solution *sol
 static void walk(const jp_problem *problem, double precision, bool on_floor,
                  jp_solution *solution) {
     walker w;
-    w.problem = problem;
-    w.steps = solution->steps;
-    w.blocked = false;
+    start_walker(&w, problem, &solution->steps, JP_FIRST_RADIUS);
     /* A slight error in the shape of y can far outweigh the distance from a threshold. The size of
      * y would follow that error, and have to come back once it is mended. */
     w.holds_size = problem->model.logarithmic && !on_floor && w.steps.layers > 4;
-    w.radius = JP_FIRST_RADIUS;
-    w.damping = w.at.value = w.at.scale = 0;
-    w.at.size = 0;
     solution->value = solution->slack = INFINITY;
     bool alive = look(&w);
     w.first_value = alive ? w.at.value : NAN;
@@ -335,12 +341,7 @@ void jp_descend_further(const jp_problem *problem, double precision, jp_solution
 
 void jp_descend_to_floor(const jp_problem *problem, jp_steps *steps) {
     walker w;
-    w.problem = problem;
-    w.steps = *steps;
-    w.radius = JP_SHORT_MOVE;
-    w.blocked = w.holds_size = false;
-    w.damping = w.at.value = w.at.scale = 0;
-    w.at.size = 0;
+    start_walker(&w, problem, steps, JP_SHORT_MOVE);
     for (int n = 0; n < JP_MOST_CORRECTIONS && look(&w); n++) {
         *steps = w.steps;
         jp_trust_step step = plan(&w, JP_VALLEY_CURVATURE * noise(&w));

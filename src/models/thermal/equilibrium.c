@@ -120,11 +120,11 @@ static void take_light_state(quest *own, const jp_new_atom *atom) {
     jp_answer *answer = &own->found->answer;
     answer->structure.flat[answer->steps.layers - 1] = true;
     jp_observables *observables = &own->found->observables;
-    jp_observables parent = jp_observe(&own->problem, &answer->steps);
     answer->steps = atom->steps;
     own->well.u = 0;
     if (own->extrapolated) {
         /* The limit of the bands stands, and the state changes it to first order. */
+        jp_observables parent = jp_observe(&own->problem, &own->found->parent);
         jp_observables child = jp_observe(&own->problem, &answer->steps);
         jp_doubt_by(&parent, 3, &child);
         observables->of[JP_ENTROPY].error += parent.of[JP_ENTROPY].error;
@@ -224,24 +224,25 @@ static jampa_status descend_from(quest *own, const jp_new_atom *atom, double tol
     return jp_has_result(status) ? JAMPA_OK : status;
 }
 
-/* Where rare fields unsettle a volume, its split soon gains much more than its first order. */
-static bool is_understated(const quest *own, const jp_new_atom *atom, verdict kind) {
-    return kind == SPLITS && own->problem.model.hard_walls && own->problem.model.rugged &&
-           atom->distance > near_transition && atom->distance < beyond_descent;
-}
-
-/* If it fails or keeps no new atom, all stays as it was. */
-static jampa_status try_descent(quest *own, const jp_new_atom *atom, double tolerance) {
+/* Where rare fields unsettle a volume, its split soon gains much more than its first order. Says
+ * whether a descent has dealt with it. One that fails or keeps no new atom changes nothing. */
+static bool descend_if_understated(quest *own, const jp_new_atom *atom, double tolerance,
+                                   jampa_status *status) {
+    const jp_model *model = &own->problem.model;
+    if (!(model->hard_walls && model->rugged && atom->distance > near_transition &&
+          atom->distance < beyond_descent)) {
+        return false;
+    }
     quest before = *own;
     jp_equilibrium found = *own->found;
-    jampa_status status = descend_from(own, atom, tolerance);
+    *status = descend_from(own, atom, tolerance);
     bool kept = jp_steps_atoms(&own->found->answer.steps) > jp_steps_atoms(&found.answer.steps);
-    if (status == JAMPA_FAILED || (status == JAMPA_OK && !kept)) {
+    if (*status == JAMPA_FAILED || (*status == JAMPA_OK && !kept)) {
         *own = before;
         *own->found = found;
-        return JAMPA_FAILED;
+        return false;
     }
-    return status;
+    return true;
 }
 
 static jampa_status break_symmetry(quest *own) {
@@ -265,11 +266,10 @@ static jampa_status break_symmetry(quest *own) {
                             ? tightest_tolerance
                             : fmax(tolerance, tightest_tolerance);
         bool faint = atom.gain < faint_share * slight * answer->scale;
-        jampa_status status = !faint ? descend_from(own, &atom, tolerance)
-                              : is_understated(own, &atom, kind)
-                                  ? try_descent(own, &atom, tolerance)
-                                  : JAMPA_FAILED;
-        if (faint && status == JAMPA_FAILED) {
+        jampa_status status = JAMPA_OK;
+        if (!faint) {
+            status = descend_from(own, &atom, tolerance);
+        } else if (kind == NEW_STATE || !descend_if_understated(own, &atom, tolerance, &status)) {
             own->found->faint = true;
             (kind == NEW_STATE ? take_light_state : take_faint_split)(own, &atom);
             break;
